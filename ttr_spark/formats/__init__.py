@@ -1,0 +1,1 @@
+"""Bytes to records and labels, and tables to files. No Spark here."""

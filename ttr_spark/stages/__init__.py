@@ -1,0 +1,1 @@
+"""DataFrame in, DataFrame out: one module for each table that a run derives."""

@@ -1,0 +1,1 @@
+"""Tag patterns, candidates and their variants. No Spark here."""

@@ -1,0 +1,1 @@
+"""Paragraphs, sentences, tokens, tags and lemmas. No Spark here."""

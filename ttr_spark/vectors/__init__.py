@@ -1,0 +1,1 @@
+"""Index vectors, window sums and nearest neighbours. No Spark here."""
