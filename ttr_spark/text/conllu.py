@@ -1,0 +1,111 @@
+"""Read tagged sentences from CoNLL-U, with hyphenated words as one token."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ttr_spark.errors import TtrError
+
+_COLUMNS = 10
+_HYPHENS = ("-", "\u2010", "\u2011")
+
+
+class TaggedSentence(NamedTuple):
+    """Three lists of one length. A lemma that the file does not give is the empty string."""
+
+    words: list[str]
+    tags: list[str]
+    lemmas: list[str]
+
+
+class _Word(NamedTuple):
+    form: str
+    tag: str
+    lemma: str
+    touches_next: bool
+
+
+def read_conllu(path: Path) -> list[TaggedSentence]:
+    """The sentences of a CoNLL-U file, plain or gzipped, with the tags of its XPOS column."""
+    try:
+        sentences = [_join_hyphenated(words) for words in _parse(path)]
+    except UnicodeDecodeError as error:
+        raise TtrError(f"{path} is not UTF-8 text. Save it as UTF-8, as CoNLL-U requires.") from error
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise TtrError(f"Cannot read {path}: {reason}. Give the path of a whole CoNLL-U file.") from error
+    if not sentences:
+        raise TtrError(f"{path} holds no sentences. Give a CoNLL-U file with one word a line.")
+    return sentences
+
+
+def _parse(path: Path) -> Iterator[list[_Word]]:
+    with path.open("rb") as file:
+        is_gzipped = file.read(2) == b"\x1f\x8b"
+    words: list[_Word] = []
+    with (gzip.open if is_gzipped else open)(path, "rt", encoding="utf-8-sig") as lines:
+        for number, line in enumerate(lines, start=1):
+            if not line.strip():
+                if words:
+                    yield words
+                words = []
+            elif not line.startswith("#") and (word := _parse_word(line, path, number)):
+                words.append(word)
+    if words:
+        yield words
+
+
+def _parse_word(line: str, path: Path, number: int) -> _Word | None:
+    """The word on a line, or None for a multiword token ("3-4") or an empty node ("3.1")."""
+    fields = line.rstrip("\n").split("\t")
+    if len(fields) != _COLUMNS:
+        raise TtrError(
+            f"{path}, line {number}: found {len(fields)} columns, but CoNLL-U has {_COLUMNS}. "
+            "Separate them with tabs, and write _ in empty ones."
+        )
+    index, form, lemma, _, tag, *_, misc = fields
+    if not index.replace("-", "", 1).replace(".", "", 1).isdecimal() or not form:
+        raise TtrError(
+            f"{path}, line {number}: a line must start with a word's number and its form, "
+            f"but has {index[:20]!r} and {form[:20]!r}. Correct or remove it."
+        )
+    if not index.isdecimal():
+        return None
+    if tag in ("_", ""):
+        raise TtrError(
+            f"{path}, line {number}: {form[:20]!r} has no tag in the XPOS column (the fifth). "
+            "Use a treebank with Penn tags there."
+        )
+    return _Word(form, tag, "" if lemma == "_" != form else lemma, "SpaceAfter=No" in misc)
+
+
+def _join_hyphenated(words: list[_Word]) -> TaggedSentence:
+    """Undo the treebanks' split at hyphens, so that their tokens are the tokeniser's."""
+    sentence = TaggedSentence([], [], [])
+    first = 0
+    while first < len(words):
+        last = first
+        while _is_hyphenated(words[last : last + 3]):
+            last += 2
+        form, tag, lemma, _ = words[last]
+        if last > first:
+            stem = "".join(word.form for word in words[first:last])
+            following = words[last + 1].tag if last + 1 < len(words) else ""
+            is_modifier = tag == "NN" and following.startswith(("NN", "JJ"))
+            if is_modifier or not tag.startswith(("NN", "CD")):
+                tag, lemma = "JJ", lemma and form
+            form, lemma = stem + form, lemma and stem + lemma
+        sentence.words.append(form)
+        sentence.tags.append(tag)
+        sentence.lemmas.append(lemma)
+        first = last + 1
+    return sentence
+
+
+def _is_hyphenated(words: list[_Word]) -> bool:
+    if len(words) < 3 or words[1].form not in _HYPHENS:
+        return False
+    left, hyphen, right = words
+    return left.touches_next and hyphen.touches_next and left.form[-1].isalnum() and right.form[0].isalnum()
