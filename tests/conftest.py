@@ -1,0 +1,36 @@
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "spark" in item.fixturenames:
+            item.add_marker(pytest.mark.spark)
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    from ttr_spark.session import spark_session
+
+    folder = tmp_path_factory.mktemp("spark")
+    conf = {
+        "spark.master": "local[2]",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.warehouse.dir": str(folder / "warehouse"),
+        # Tiny jobs end before the optimising compiler would pay for itself.
+        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m",
+    }
+    jars = "light" if find_spec("sparknlp") else "none"
+    with spark_session(folder / "spark.log", spark_nlp=jars, conf=conf) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora."""
+    if not os.environ.get("TTR_DATA"):
+        pytest.skip("TTR_DATA is not set")
+    return Path(os.environ["TTR_DATA"])
