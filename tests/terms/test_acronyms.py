@@ -41,11 +41,17 @@ def test_ways_to_define(sentence):
         ("electroencephalogram", "EEG"),
         ("messenger ribonucleic acid", "mRNA"),
         ("research and development", "R&D"),
+        ("heating, ventilation and air-conditioning", "HVAC"),
         ("statistical semantic smoothing", "SSS"),
     ],
 )
 def test_spellings(long_form, acronym):
     assert definitions(f"It suits the {long_form} ({acronym}).") == [(acronym, long_form.lower())]
+
+
+def test_a_word_may_follow_bare_initials():
+    assert definitions("A long term evolution network (LTE)") == [("LTE", "long term evolution")]
+    assert definitions("A heat pump network (HP)") == []
 
 
 def test_plural_acronyms_lose_their_s():

@@ -36,9 +36,9 @@ _ROMAN_NUMERAL = re.compile(r"[IVX]+")
 _QUOTES = "\"'“”‘’`"
 _TOKEN = re.compile(r"[^\W_](?:[^\W_]|[-‐‑–/'’])*|&")
 _JOINER = re.compile(r"[-‐‑–/]")
-_FUNCTION_WORDS = frozenset([*FUNCTION_WORDS.split(), "a", "&", "de", "la", "et", "für"])
-# The only ones that a long form passes over. Any other shows that the run has left the noun phrase.
-_LINKS = frozenset("a the of for and & in on to with by at from as de la et für".split())  # noqa: SIM905
+# The function words that a long form may pass over. Any other shows that the run has left the noun phrase.
+_LINKS = frozenset({"a", "the", "of", "for", "and", "&", "in", "on", "to", "with", "by", "at", "from", "as"})
+_BREAKS = frozenset(FUNCTION_WORDS.split()) - _LINKS
 
 
 def find_definitions(sentences: pa.Array) -> pa.RecordBatch:
@@ -83,7 +83,7 @@ def _definitions_in(sentence: str) -> Iterator[tuple[str, str]]:
         before = sentence[reach : brackets.start()].rstrip(_QUOTES + " ").split()[1 if reach else 0 :]
         if not before:
             continue
-        if (acronym := _as_acronym(inside)) and (long_form := _long_form_ending(before, acronym)):
+        if (acronym := _as_acronym(inside)) and (long_form := _long_form_before(before, acronym)):
             yield acronym, long_form
         elif acronym := _as_acronym(before[-1].lstrip(_QUOTES)):
             long_form = _long_form_ending(inside.split(), acronym)
@@ -99,33 +99,45 @@ def _as_acronym(text: str) -> str | None:
     return acronym if capitals >= 2 and 3 * capitals >= len(acronym) else None
 
 
-def _long_form_ending(tokens: list[str], acronym: str) -> str | None:
+def _long_form_before(tokens: list[str], acronym: str) -> str | None:
+    long_form = _long_form_ending(tokens, acronym)
+    if long_form is None and len(acronym) >= 3 and tokens[-1].isalpha():
+        # "long term evolution network (LTE)": three bare initials are evidence enough to pass a word.
+        return _long_form_ending(tokens[:-1], acronym, initials_only=True)
+    return long_form
+
+
+def _long_form_ending(tokens: list[str], acronym: str, *, initials_only: bool = False) -> str | None:
     """The run of last tokens that spells the acronym best, if well enough."""
     letters = "".join(filter(str.isalnum, acronym))
     most_tokens = min(len(letters) + 5, 2 * len(letters))
-    best, lowest = None, len(letters) - 0.5
+    best, lowest = None, _INNER_CAPITAL_COST if initials_only else len(letters) - 0.5
     run: list[str] = []
     for written in reversed(tokens[-most_tokens:]):
         token = written.lstrip(_QUOTES + "([")
-        if not _TOKEN.fullmatch(token) or acronym in _JOINER.split(_PLURAL.sub("", token)):
+        word = token.removesuffix(",") if "and" in run else token  # red, green and blue
+        if not _TOKEN.fullmatch(word) or acronym in _JOINER.split(_PLURAL.sub("", word)):
             break
-        run.insert(0, token)
-        cost = _cost_of_run(letters, to_form(" ".join(run)))
-        if cost < lowest:
-            best, lowest = to_form(" ".join(run)), cost
+        run.insert(0, to_form(token))
+        if run[0].rstrip(",") in _BREAKS:
+            break
+        if _may_start(run[0], letters[0]) and (cost := _cost_of_run(letters, run)) < lowest:
+            best, lowest = " ".join(run), cost
         if token != written:
             break
     return best
 
 
-def _cost_of_run(letters: str, form: str) -> float:
+def _may_start(word: str, letter: str) -> bool:
+    return word.startswith(("x", "ex") if letter in "xX" else letter.lower())
+
+
+def _cost_of_run(letters: str, run: list[str]) -> float:
+    form = " ".join(run)
     words = tuple(_JOINER.sub(" ", form).split())
-    tokens = form.split()
     # Any short word holds some two letters: "system (SM)".
     is_too_short = len(form) < (2 * len(letters) + 4 if len(words) == 1 else len(letters) + 3)
-    if is_too_short or tokens[0] in _FUNCTION_WORDS or tokens[-1] in _FUNCTION_WORDS:
-        return float("inf")
-    if any(token in _FUNCTION_WORDS and token not in _LINKS for token in tokens):
+    if is_too_short or run[0] in _LINKS or run[-1] in _LINKS:
         return float("inf")
     return _cost_from_word(letters, words)
 
@@ -134,8 +146,7 @@ def _cost_of_run(letters: str, form: str) -> float:
 def _cost_from_word(letters: str, words: tuple[str, ...]) -> float:
     """The cheapest spelling in which the first word gives its initial and the last gives a letter too."""
     word, *rest = words
-    initial = letters[0].lower()
-    if not word.startswith((initial, "ex" if initial == "x" else initial)):
+    if not _may_start(word, letters[0]):
         return float("inf")
     lowest, cost, position = float("inf"), 0.0, 0
     for taken in range(1, len(letters)):
