@@ -58,7 +58,7 @@ naïve bayes, naive bayes, nai\u0308ve bayes
 co₂ laser, co2 laser
 µ-law, μ law
 wi-fi®, wifi™, wifi
-tf/idf, tf-idf, tfidf
+tf/idf, tf / idf, tf-idf, tfidf
 optimisation, optimization, optimisations
 tokeniser, tokenizers
 pairwise, pair-wise

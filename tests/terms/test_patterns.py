@@ -76,7 +76,8 @@ def test_trim_takes_words_and_whole_phrases():
     "word",
     [
         "li-ion", "5g", "c++", "c#", "tio2", "crispr-cas9", "tf/idf", "k", "a*", "na+/k+", "h.264", "co₂",
-        "β-carotene", "2,4-dinitrophenol", "r&d", ".net", "al", "can", "it", "naïve", "हिन्दी",
+        "β-carotene", "2,4-dinitrophenol", "r&d", "c++11",
+        "2-methyl-1,3-propanediol", ".net", "al", "can", "it", "naïve", "हिन्दी",
     ],
 )  # fmt: skip
 def test_clean_words_keeps(word):
@@ -86,7 +87,7 @@ def test_clean_words_keeps(word):
 @pytest.mark.parametrize(
     "word",
     [
-        "42", "%", "x=y", "x+y", "~he", "w(i)", "<br>", "w_i", "et", "al.", "e.g.", "e.g", "fig.", "the",
+        "42", "%", "x=y", "x+y", "x+1", "~he", "w(i)", "<br>", "w_i", "et", "al.", "e.g.", "e.g", "fig.", "the",
         "wherein", "http://example.org", "www.example.de", "me@example.org", "1993b", "pro-", "\\alpha",
     ],
 )  # fmt: skip
@@ -176,12 +177,19 @@ def test_paper_patterns_miss_plural_compounds():
         "text/NN to/IN speech/NN synthesis/NN",
         "weakly/RB supervised/VBN learning/NN",
         "5g/CD network/NN",
+        "c++/SYM templates/NNS",
+        "3d/CD printing/VBG",
+        "tf/NN //HYPH idf/NN weighting/NN",
+        "data/NNS sharing/VBG",
+        "nearest/JJS neighbour/NN search/NN",
+        "internal/JJ rate/NN of/IN return/NN",
+        "carbon/NN capture/NN and/CC storage/NN",
         "li-ion/JJ batteries/NNS",
         "parkinson/NNP 's/POS disease/NN",
     ],
 )
 def test_default_grammar_takes(text):
-    assert re.sub(r"/\S+", "", text) in candidates(DEFAULT, text)
+    assert re.sub(r"/[A-Z]+", "", text) in candidates(DEFAULT, text)
 
 
 @pytest.mark.parametrize("first", ["two/CD", "12/CD", "other/JJ", "using/VBG", "the/DT"])

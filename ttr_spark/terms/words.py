@@ -27,9 +27,9 @@ NUMBER_WORDS = """
 # "al" (aluminium), "fig" and "no" are words too, so they count only with their dot.
 ABBREVIATIONS = "et e.g i.e eg ie etc viz vs cf ibid pp eds eqn figs"
 
-_PART = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:\+\+?|#)?"
-_LOCANTS = r"(?:[0-9n]['′]?(?:,[0-9n]+['′]?)*-)?"  # 2,4-dinitrophenol, 5'-end
-_COMPOUND = rf"{_LOCANTS}{_PART}(?:[-‐‑‒–/'’.&·]{_PART})*[®™]?"
+_LOCANTS = r"(?:[0-9n]+['′]?(?:,[0-9n]+['′]?)*-)?"  # 2,4-dinitrophenol, 5'-end
+_PART = _LOCANTS + r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:\+\+\d*|[+#])?"
+_COMPOUND = rf"{_PART}(?:[-‐‑‒–/'’.&·]{_PART})*[®™]?"
 _WORD = rf"^(?:{_COMPOUND}|\p{{L}}[*.]|(?:\p{{L}}\.){{2,}}|\.net)$"  # A*, E. coli, U.S.
 _ADDRESS = r"^www\.|\.(?:com|org|edu|gov|html?|pdf)(?:$|[./])"
 _CITED_YEAR = r"^(?:19|20)\d\d[a-z]$"
