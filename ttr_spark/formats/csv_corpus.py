@@ -22,10 +22,12 @@ _LONGEST_HEADER = 100_000
 
 
 def recognises(head: bytes, columns: Columns) -> bool:
-    """Excel and Web of Science save tab-separated tables as .txt."""
+    """Excel and Web of Science save tables as .txt."""
     first_line = next(iter(decode(head).splitlines()), "")
-    layout = find_layout(split_line(first_line, "\t"), columns)
-    return bool(layout.text) and layout.fields_found > 1
+    if first_line.lstrip().startswith(("{", "[", "#")):
+        return False
+    layouts = (find_layout(split_line(first_line, separator), columns) for separator in "\t,;")
+    return any(layout.text and layout.fields_found > 1 for layout in layouts)
 
 
 def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Reject]:

@@ -84,7 +84,8 @@ def read_lines(text: TextIO) -> Iterator[str]:
 
 def storable(text: str) -> str:
     """Without NULs, which end C strings, and lone surrogates, which Arrow refuses."""
-    text = text.replace("\0", " ")
+    if "\0" in text:
+        text = text.replace("\0", " ")
     if not text.isascii():
         try:
             text.encode()

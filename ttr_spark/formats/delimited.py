@@ -10,7 +10,7 @@ from ttr_spark.formats.records import MAX_RECORD_CHARACTERS
 SEPARATORS = ("\t", ",", ";", "|")
 HEADER_SEARCH_LINES = 30
 
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_DECLARATION = re.compile(r'"?sep=([^ "\n])"?[,;\t]*\s*', re.IGNORECASE)
 _FREE_REREAD_CHARACTERS = 1_000_000
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS + 1))
@@ -19,7 +19,7 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS + 1))
 def declared_separator(line: str) -> str | None:
     """The separator that Excel's `sep=;` line names."""
     match = _DECLARATION.fullmatch(line)
-    return match[1] if match and match[1] != '"' else None
+    return match[1] if match else None
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -43,7 +43,7 @@ def read_rows(
     `quotes_may_be_text` is for files whose writers often do not quote at all.
     """
     source = _Lines(lines)
-    reader = csv.reader(source, delimiter=separator, strict=True, skipinitialspace=separator != " ")
+    reader = csv.reader(source, delimiter=separator, strict=True, skipinitialspace=width > 1)
     while True:
         source.start_row()
         try:

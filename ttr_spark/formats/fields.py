@@ -73,7 +73,7 @@ class Layout:
     def to_record(self, position: int, cells: Sequence[object]) -> Record | Reject:
         def values(indexes: list[int]) -> Iterable[str]:
             texts = (_as_text(cells[index]) for index in indexes if index < len(cells))
-            return (text for text in texts if text.strip() not in ("", _SCOPUS_NO_ABSTRACT))
+            return (text for text in texts if text not in ("", _SCOPUS_NO_ABSTRACT) and not text.isspace())
 
         def first(indexes: list[int]) -> str:
             return next(iter(values(indexes)), "")

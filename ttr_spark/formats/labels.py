@@ -1,6 +1,7 @@
 """Label files: which terms are technologies, other terms, or no terms at all."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -24,7 +25,10 @@ _SPELLINGS = {
 _WORDS = {key: label for label, spellings in _SPELLINGS.items() for key in name_keys(spellings)}
 _THREE_GRADES = {"0": "invalid", "1": "term", "2": "technology"}
 _TWO_GRADES = {"0": "other", "1": "technology"}
-_GRADE = re.compile(r"([012])(?:[.,]0+)?")
+_GRADE = re.compile(r"([012])(?:[.,]0+)?(?:e\+0+)?")
+# What R, pandas and SQL tools write for a blank cell.
+_BLANKS = ("", "na", "n/a", "nan", "null")
+_LAST_FIELD = re.compile(r"[,;|] ?([^,;|]+)$")
 _REMARK = re.compile(r"\s\(.*")
 # Spreadsheets keep 15 digits of a number, so bare digits are whole only if a later one is not zero.
 _WHOLE_ID = re.compile(rf"{TERM_ID_PREFIX}(-?\d{{1,19}})|(-?\d{{15}}(?!0*$)\d{{1,4}})", re.IGNORECASE)
@@ -56,7 +60,7 @@ def read_labels(name: str, data: bytes, notify: Callable[[str], None] | None = N
     term_column, label_column = _find(header, _TERM_COLUMNS)[0], _find(header, _LABEL_COLUMNS)[0]
     id_columns = _find(header, ("termid",))
 
-    rows = [row for row in rows if row.cell(label_column)]
+    rows = [row for row in rows if row.cell(label_column).casefold() not in _BLANKS]
     keys = [_label_key(row.cell(label_column)) for row in rows]
     has_three_grades = "2" in keys or "2fortechnology" in name_key(header[label_column])
     meanings = _WORDS | (_THREE_GRADES if has_three_grades else _TWO_GRADES)
@@ -91,6 +95,15 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _read_list(name: str, rows: list[Row], notify: Callable[[str], None]) -> list[Label]:
+    for row in rows:
+        ending = _LAST_FIELD.search(row.cells[0])
+        if ending and _is_label(ending[1]):
+            raise TtrError(
+                f"{name} looks like a list of technologies, but row {row.number} has a label: "
+                f"{row.cells[0][:60]!r}. Add the header 'term,label', or remove the label."
+            )
+    if len(rows) > 1 and all(_is_label(row.cells[0]) for row in rows[1:]):
+        raise TtrError(f"{name} has labels but no terms. Give it the two columns 'term' and 'label'.")
     keys = [name_key(row.cells[0]) for row in rows[:5]]
     if "term" in keys[1:]:
         header, *rows = rows[keys.index("term") :]
@@ -103,18 +116,24 @@ def _read_list(name: str, rows: list[Row], notify: Callable[[str], None]) -> lis
 def _refuse_header_without_labels(name: str, rows: list[Row]) -> None:
     first = next(row for row in rows if len(row.cells) > 1)
     has_known_name = _find(first.cells, _TERM_COLUMNS) or _find(first.cells, _LABEL_COLUMNS)
-    if has_known_name and _label_key(first.cell(1)) not in _WORDS | _THREE_GRADES:
+    if has_known_name and not _is_label(first.cell(1)):
         raise TtrError(
             f"{name} needs a term column and a label column, but row {first.number} has "
             f"{list_names(first.cells)}. Name the two columns 'term' and 'label'."
         )
 
 
+def _is_label(value: str) -> bool:
+    key = _label_key(value)
+    return key in _WORDS or key in _THREE_GRADES
+
+
 def _label_key(value: str) -> str:
+    value = unicodedata.normalize("NFKC", value).casefold().removesuffix(".")
     if grade := _GRADE.fullmatch(value):
         return grade[1]
     # Only spacing is ignored: "-1" is not 1, and "technology?" is not yet a decision.
-    key = re.sub(r"[\s_-]", "", value.casefold())
+    key = re.sub(r"[\s_-]", "", value)
     return key if key.isalpha() else value
 
 

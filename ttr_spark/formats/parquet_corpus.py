@@ -39,7 +39,7 @@ def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Rej
                 for cells in zip(*map(_to_python, batch.columns), strict=True):
                     position += 1
                     yield layout.to_record(position, cells)
-        except (pa.ArrowException, OSError, ValueError) as damage:
+        except (pa.ArrowException, OSError, OverflowError, ValueError) as damage:
             detail = f"Rows {position + 1} to {rows_before} are damaged ({damage!r}). Export the file again."
             yield Reject(None, "corrupt_file", detail)
 

@@ -4,7 +4,7 @@ import re
 
 from ttr_spark.errors import TtrError
 from ttr_spark.formats.delimited import SEPARATORS
-from ttr_spark.formats.fields import find_named, name_key, name_keys
+from ttr_spark.formats.fields import find_named, name_keys
 from ttr_spark.formats.small_tables import Row, read_table
 
 _STOP_HEADINGS = name_keys("term, terms, phrase, phrases, stop word, stop words, stop phrase, stop list")
@@ -13,18 +13,18 @@ _PREFERRED_COLUMNS = name_keys(
     "preferred, preferred term, preferred form, replace by, replacement, canonical, to"
 )
 _TRAILING_COMMENT = re.compile(r"\s#(?:\s.*|$)")
+_MOST_TITLE_ROWS = 3
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def read_stop_list(name: str, data: bytes) -> list[str]:
-    """One phrase a line, or the first column of a table."""
+    """One phrase a line, or a table's `term` column, or else its first."""
     # Plain text has no header and no commas between cells: "term" and "1,3-butadiene" are entries.
     is_table = name.lower().endswith(_TABLE_SUFFIXES)
     _, rows = read_table(name, data, lambda cells: False, SEPARATORS if is_table else ["\t"])
-    phrases = [_TRAILING_COMMENT.sub("", row.cells[0]) for row in _without_comments(rows)]
-    if is_table and phrases and name_key(phrases[0]) in _STOP_HEADINGS:
-        del phrases[0]
-    return [phrase for phrase in phrases if phrase]
+    rows = _without_comments(rows)
+    column, rows = _below_stop_heading(rows) if is_table else (0, rows)
+    return [_TRAILING_COMMENT.sub("", row.cell(column)) for row in rows if row.cell(column)]
 
 
 def read_thesaurus(name: str, data: bytes) -> list[tuple[str, str]]:
@@ -54,6 +54,16 @@ def read_thesaurus(name: str, data: bytes) -> list[tuple[str, str]]:
             )
         pairs.append((variant, preferred))
     return pairs
+
+
+def _below_stop_heading(rows: list[Row]) -> tuple[int, list[Row]]:
+    """The column of phrases and its rows. Except where a table starts, "term" is an entry."""
+    for index, row in reversed(list(enumerate(rows[: _MOST_TITLE_ROWS + 1]))):
+        above = rows[index - 1]
+        starts_table = index == 0 or row.number > above.number + 1
+        if starts_table and (columns := find_named(row.cells, _STOP_HEADINGS)):
+            return columns[0], rows[index + 1 :]
+    return 0, rows
 
 
 def _is_thesaurus_header(cells: list[str]) -> bool:

@@ -39,7 +39,9 @@ def _normalise(text: str) -> str:
     if text.isascii():
         return text
     for old, new in _REPLACEMENTS.items():
-        text = text.replace(old, new)
+        # Looking for one character is many times faster than a `replace` that finds nothing.
+        if old[0] in text:
+            text = text.replace(old, new)
     return unicodedata.normalize("NFC", text)
 
 
