@@ -16,10 +16,8 @@ def read(content, notify=None):
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
 @pytest.mark.parametrize("above", ["", "sep=,\r\n", "Our labels\r\n,,\r\n"])
 def test_a_table_as_people_save_it(encoding, separator, above):
-    content = (
-        above
-        + "Note, LABEL ,Term\r\nx,Technology,naïve  Bayes\r\n\r\n,NA,unsure\r\n,,later\r\n,invalid ,null\r\n,TERM,NA"
-    )
+    content = above + "Note, LABEL ,Term\r\nx,Technology,naïve  Bayes\r\n\r\n"
+    content += ",NA,unsure\r\n,,later\r\n,invalid ,null\r\n,TERM,NA"
     assert read_labels("l.csv", content.replace(",", separator).encode(encoding)) == [
         Label("naïve Bayes", "technology"),
         Label("null", "invalid"),

@@ -15,7 +15,9 @@ def test_a_plain_stop_list(encoding):
     ]
 
 
-@pytest.mark.parametrize("above", ["", "Term;Why\n", "Our list\n\nTerm;Why\n"])
+@pytest.mark.parametrize(
+    "above", ["", "Term;Why\n", "Our list\n\nTerm;Why\n", "Our list\nTerm;Why\n", "```csv\n"]
+)
 def test_a_stop_list_in_the_first_column(above):
     assert read_stop_list("s.csv", f'{above}"a;b";noise\nnull;x, y\n'.encode()) == ["a;b", "null"]
 

@@ -73,6 +73,8 @@ def _read_delimited(
         raise TtrError(
             f"{name} has a line of over {MAX_RECORD_CHARACTERS:,} characters. Put one term on a line."
         )
+    # Tables pasted from Markdown come with code fences.
+    lines = ["\n" if line.startswith("```") else line for line in lines]
     if lines and (declared := declared_separator(lines[0])):
         separators, lines = [declared], lines[1:]
     separator, width = _find_separator(lines, is_header, separators)

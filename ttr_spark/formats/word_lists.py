@@ -59,8 +59,8 @@ def read_thesaurus(name: str, data: bytes) -> list[tuple[str, str]]:
 def _below_stop_heading(rows: list[Row]) -> tuple[int, list[Row]]:
     """The column of phrases and its rows. Except where a table starts, "term" is an entry."""
     for index, row in reversed(list(enumerate(rows[: _MOST_TITLE_ROWS + 1]))):
-        above = rows[index - 1]
-        starts_table = index == 0 or row.number > above.number + 1
+        follows_gap = index == 0 or row.number > rows[index - 1].number + 1
+        starts_table = follows_gap or all((len(r.cells) > 1) == (r.number >= row.number) for r in rows)
         if starts_table and (columns := find_named(row.cells, _STOP_HEADINGS)):
             return columns[0], rows[index + 1 :]
     return 0, rows
