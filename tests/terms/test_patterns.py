@@ -87,8 +87,9 @@ def test_clean_words_keeps(word):
 @pytest.mark.parametrize(
     "word",
     [
-        "42", "%", "x=y", "x+y", "x+1", "~he", "w(i)", "<br>", "w_i", "et", "al.", "e.g.", "e.g", "fig.", "the",
-        "wherein", "http://example.org", "www.example.de", "me@example.org", "1993b", "pro-", "\\alpha",
+        "42", "%", "x=y", "x+y", "x+1", "~he", "w(i)", "<br>", "w_i", "et", "al.", "e.g.", "e.g", "fig.",
+        "the", "wherein", "http://example.org", "www.example.de", "me@example.org", "1993b", "pro-",
+        "\\alpha",
     ],
 )  # fmt: skip
 def test_clean_words_bars(word):
