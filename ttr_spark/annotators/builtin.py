@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,9 +58,10 @@ class BuiltinAnnotator:
 
 
 def annotate_batches(batches: Iterable[pa.RecordBatch], model: bytes | None) -> Iterator[pa.RecordBatch]:
+    annotator = TextAnnotator(model)
     for batch in batches:
         for paragraphs in bounded_slices(batch, MAX_BYTES_PER_CALL):
-            sentences = _text_annotator(model).annotate(paragraphs["text"].fill_null(""))
+            sentences = annotator.annotate(paragraphs["text"])
             rows = sentences["row"]
             yield pa.RecordBatch.from_pydict(
                 {
@@ -80,9 +81,3 @@ def bounded_slices(batch: pa.RecordBatch, max_bytes: int) -> Iterator[pa.RecordB
         stop = max(start + 1, int(np.searchsorted(ends, limit, side="right")))
         yield batch.slice(start, stop - start)
         start = stop
-
-
-@lru_cache(maxsize=1)
-def _text_annotator(model: bytes | None) -> TextAnnotator:
-    """Spark reuses Python workers, so each loads the model once for all its tasks."""
-    return TextAnnotator(model)
