@@ -13,15 +13,13 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def spark(tmp_path_factory):
-    from ttr_spark.session import spark_session
+    from ttr_spark.session import SMALL_JOB_CONF, spark_session
 
     folder = tmp_path_factory.mktemp("spark")
-    conf = {
+    conf = SMALL_JOB_CONF | {
         "spark.master": "local[2]",
         "spark.sql.shuffle.partitions": "2",
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
-        # Tiny jobs end before the optimising compiler would pay for itself.
-        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m",
     }
     jars = "light" if find_spec("sparknlp") else "none"
     with spark_session(folder / "spark.log", spark_nlp=jars, conf=conf) as session:

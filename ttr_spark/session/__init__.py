@@ -24,6 +24,14 @@ _DEFAULTS = {
     # Our Delta logs are short; the default of 50 tasks to read one costs seconds a table.
     "spark.databricks.delta.snapshotPartitions": "1",
 }
+# For work that ends before generated code and Java's optimising compiler would pay for themselves.
+SMALL_JOB_CONF = {
+    "spark.driver.extraJavaOptions": (
+        "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
+    ),
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+}
 
 
 @contextmanager
@@ -125,6 +133,7 @@ def _embedded_conf(jars: list[Path]) -> dict[str, str]:
         "spark.driver.extraJavaOptions": "-XX:+UseParallelGC",
         "spark.sql.shuffle.partitions": str(8 * slots),
         "spark.sql.session.timeZone": "UTC",
+        "spark.databricks.delta.writeChecksumFile.enabled": "false",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }

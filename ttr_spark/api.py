@@ -1,0 +1,86 @@
+"""The public Python surface. Each function imports what it needs, so that reading never loads Spark."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ttr_spark.results import RunSummary
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+def to_stderr(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def run(
+    inputs: str | Path | Sequence[str | Path] = (),
+    *,
+    workspace: str | Path,
+    labels: str | Path | None = None,
+    config: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Callable[[str], None] = to_stderr,
+) -> RunSummary:
+    """Read `inputs` (files, folders or globs) into `workspace`, and bring all its tables up to date.
+
+    The workspace remembers inputs, labels and settings, so any may be left out later. `config` is a TOML
+    file or the name of a shipped one, and replaces the remembered settings; `settings` go on top.
+    An active SparkSession is used and left running; otherwise one is started and stopped.
+    """
+    from ttr_spark.session.machine import check_platform
+
+    check_platform()
+    from ttr_spark.pipeline.runner import run_pipeline
+
+    return run_pipeline(_as_list(inputs), workspace, labels, config, settings or {}, progress)
+
+
+def sql(query: str, *, workspace: str | Path) -> pa.Table:
+    """Run a query in DuckDB's SQL on the workspace's tables, by their bare names. No JVM is started."""
+    from ttr_spark.query.reader import WorkspaceReader
+
+    return WorkspaceReader(workspace).table(query)
+
+
+def export(out: str | Path, *, workspace: str | Path, top: int | None = None) -> int:
+    """Write `scored_terms` as CSV, best first, and return the number of rows."""
+    from ttr_spark.query.export import export_terms
+    from ttr_spark.query.reader import WorkspaceReader
+
+    return export_terms(WorkspaceReader(workspace), Path(out).expanduser(), top)
+
+
+def train_tagger(
+    treebanks: str | Path | Sequence[str | Path],
+    out: str | Path,
+    *,
+    annotator: str = "builtin",
+    held_out: str | Path | Sequence[str | Path] = (),
+    passes: int | None = None,
+    max_sentences: int | None = None,
+    progress: Callable[[str], None] = to_stderr,
+) -> dict[str, float]:
+    """Train a model for the `model` setting from CoNLL-U files, and return its held-out accuracies.
+
+    With no `held_out`, a tenth of the sentences are kept out of training and scored.
+    """
+    from ttr_spark import training
+
+    return training.train_tagger(
+        _as_list(treebanks),
+        out,
+        annotator=annotator,
+        held_out=_as_list(held_out),
+        passes=passes,
+        max_sentences=max_sentences,
+        progress=progress,
+    )
+
+
+def _as_list(paths: str | Path | Sequence[str | Path]) -> list[str | Path]:
+    return [paths] if isinstance(paths, str | Path) else list(paths)

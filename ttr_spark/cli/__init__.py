@@ -1,0 +1,45 @@
+"""The `ttr` command. Results go to stdout, all else to stderr; a user's error exits with 2."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from ttr_spark.cli import building, reading
+from ttr_spark.cli.output import say
+from ttr_spark.errors import TtrError
+from ttr_spark.version import __version__
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ttr", description="Find and rank the technologies in a corpus of papers or patents."
+    )
+    parser.add_argument("--version", action="version", version=f"ttr-spark {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for group in (building, reading):
+        group.add_commands(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = make_parser()
+    options, extra = parser.parse_known_args(arguments)
+    # argparse takes one stretch of positionals, but inputs may come before and after options.
+    if hasattr(options, "inputs") and not any(word.startswith("-") for word in extra):
+        options.inputs += extra
+    elif extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    try:
+        options.command(options)
+        sys.stdout.flush()
+    except TtrError as error:
+        say(f"ttr: {error}")
+        return 2
+    except KeyboardInterrupt:
+        say("ttr: interrupted. Finished stages are kept; run again to go on.")
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

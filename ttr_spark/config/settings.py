@@ -1,0 +1,120 @@
+"""Every setting, with its type and default. docs/configuration.md is checked against this."""
+
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from ttr_spark.errors import TtrError
+from ttr_spark.terms.grammar import DEFAULT_PATTERNS, DEFAULT_TRIM
+from ttr_spark.terms.patterns import Grammar
+from ttr_spark.vectors.index import IndexSpace
+from ttr_spark.vectors.windows import WINDOWS
+
+
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+_OneOrMore = BeforeValidator(_as_list)
+Texts = Annotated[list[str], _OneOrMore]
+Counts = Annotated[list[Annotated[int, Field(ge=1)]], _OneOrMore]
+Shares = Annotated[list[Annotated[float, Field(gt=0, le=1)]], _OneOrMore]
+
+# These name files or folders, and are made absolute when given.
+PATH_SETTINGS = ("model", "stop_lists", "thesaurus")
+
+
+def _setting(default: Any, description: str, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    id_column: str | None = _setting(None, "Column with a record's id; found by name if unset")
+    title_column: str | None = _setting(None, "Column with the title; found by name if unset")
+    text_column: str | None = _setting(None, "Column with the text; found by name if unset")
+    year_column: str | None = _setting(None, "Column with the year or date; found by name if unset")
+
+    annotator: Literal["builtin", "spark-nlp"] = _setting("builtin", "`builtin` or `spark-nlp`")
+    model: str | None = _setting(None, "The annotator's model; see [annotators](annotators.md)")
+
+    patterns: Texts = _setting(
+        list(DEFAULT_PATTERNS), "Tag patterns of candidates; see [terms](terms.md)", min_length=1
+    )
+    max_words: int = _setting(5, "Most tokens in a candidate", ge=1, le=12)
+    min_characters: int = _setting(2, "Fewest characters in a candidate", ge=1)
+    trim_words: Texts = _setting(list(DEFAULT_TRIM), "Words and phrases that are never part of a candidate")
+    clean_words: bool = _setting(True, "Keep markup, formulas and scanning debris out of candidates")
+
+    merge_variants: bool = _setting(True, "Merge plural, hyphen, spacing and UK/US variants")
+    link_acronyms: bool = _setting(True, "Merge an acronym with the long form that the text gives it")
+    min_frequency: int | None = _setting(
+        None, "Fewest mentions of a term; 1 to 5 by corpus size if unset", ge=1
+    )
+    stop_terms: Texts = _setting([], "Terms to leave out")
+    stop_lists: Texts = _setting([], "Files of terms to leave out")
+    thesaurus: str | None = _setting(None, "File of variants and their preferred terms")
+
+    windows: Texts = _setting(
+        ["around-2"],
+        "`left`, `right` or `around`, a size from 1 to 5 and perhaps `-ordered`; or `all` for the 30",
+        min_length=1,
+    )
+    context_word: Literal["word", "lemma"] = _setting("word", "Context is the lower-cased `word` or `lemma`")
+    dimensions: int = _setting(1800, "Length of index and context vectors", ge=2, le=65536)
+    nonzeros: int = _setting(8, "Non-zero entries in an index vector", ge=1)
+    seed: int = _setting(0, "Seed of the index vectors", ge=0, lt=2**63)
+    engine: Literal["arrow", "literal"] = _setting("arrow", "`arrow` or `literal`; the vectors are the same")
+
+    k: Counts = _setting([], "Numbers of neighbours; if unset, from `neighbour_share`")
+    neighbour_share: Shares = _setting(
+        [], "The paper's p: k as a share of the reference set; chosen from its size if unset"
+    )
+    cue_words: Texts = _setting(
+        ["technique", "technology", "method", "algorithm", "system"],
+        "Words that tend to follow a technology's name; their plurals count too",
+    )
+    ranker: Literal["knn"] = _setting("knn", "What `score` is")
+
+    @field_validator("windows")
+    @classmethod
+    def _known_windows(cls, names: list[str]) -> list[str]:
+        for name in names:
+            if name != "all" and name not in WINDOWS:
+                nearest = get_close_matches(name, WINDOWS, n=1, cutoff=0)[0]
+                raise ValueError(f"{name!r} is no window; the nearest is {nearest!r}")
+        # The first window gives `knn_score`, so `all` leads with the paper's.
+        everything = ["around-2", *WINDOWS]
+        return list(dict.fromkeys(one for name in names for one in (everything if name == "all" else [name])))
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.nonzeros > self.dimensions:
+            raise ValueError(f"nonzeros ({self.nonzeros}) cannot be more than dimensions ({self.dimensions})")
+        try:
+            self.grammar()
+        except TtrError as error:
+            raise ValueError(f"patterns: {error}") from None
+        return self
+
+    def values(self, *names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
+
+    def grammar(self) -> Grammar:
+        return Grammar(
+            self.patterns, max_words=self.max_words, trim=self.trim_words, clean_words=self.clean_words
+        )
+
+    def space(self) -> IndexSpace:
+        return IndexSpace(self.dimensions, self.nonzeros, self.seed)
+
+    @property
+    def reach(self) -> int:
+        """How many words each side of a mention are stored. The ranker reads two, whatever the windows."""
+        return max(2, *(WINDOWS[name].size for name in self.windows))
+
+    @property
+    def context_column(self) -> str:
+        return "tokens" if self.context_word == "word" else "lemmas"

@@ -1,0 +1,58 @@
+"""What a stage has to work with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from ttr_spark.config.settings import Settings
+from ttr_spark.pipeline.request import Progress, Request
+from ttr_spark.tables import MENTIONS, VARIANTS, Table
+from ttr_spark.workspace.folder import Workspace
+from ttr_spark.workspace.spark_tables import SparkTables
+
+# Two longs a row: about 200 MB as a hash table.
+_MOST_BROADCAST_FORMS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Run:
+    request: Request
+    workspace: Workspace
+    tables: SparkTables
+    progress: Progress
+
+    @property
+    def settings(self) -> Settings:
+        return self.request.settings
+
+    @property
+    def run_id(self) -> int:
+        return self.workspace.manifest.run_id
+
+    def read(self, table: Table) -> DataFrame:
+        return self.tables.read(table)
+
+    def term_mentions(self) -> DataFrame:
+        """The mentions that belong to a term, with its `term_id`."""
+        terms = self.read(VARIANTS).select("form_id", "term_id")
+        if self.workspace.rows(VARIANTS) <= _MOST_BROADCAST_FORMS:
+            terms = F.broadcast(terms)
+        return self.read(MENTIONS).join(terms, "form_id", how="inner")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A table is stale when anything named here has changed since it was written."""
+
+    table: Table
+    reads: tuple[Table, ...]
+    # Returns the table's rows, or None if it has written them itself.
+    build: Callable[[Run], DataFrame | None]
+    depends_on: dict[str, Any] = field(default_factory=dict)
+    # Raise this when the same inputs and settings give other rows.
+    version: int = 1
+    # For rows that depend on one text alone: brings the table up to date if only the corpus has changed.
+    update: Callable[[Run], None] | None = None

@@ -1,0 +1,60 @@
+"""What a run tells its user at the end."""
+
+from collections import Counter
+
+from ttr_spark import tables as t
+from ttr_spark.pipeline.request import Progress
+from ttr_spark.results import RunSummary
+from ttr_spark.terms.labelling import TECHNOLOGY
+from ttr_spark.workspace.folder import Workspace
+
+_EXAMPLES = 5
+
+
+def summarise(workspace: Workspace, stage_seconds: dict[str, float], progress: Progress) -> RunSummary:
+    references = workspace.read_rows(t.REFERENCE_TERMS).to_pylist()
+    found = [row for row in references if row["term_id"] is not None]
+    documents, rejects = workspace.rows(t.DOCUMENTS), workspace.rows(t.REJECTS)
+    summary = RunSummary(
+        run_id=workspace.manifest.run_id,
+        documents=documents,
+        duplicates=workspace.rows(t.RECORDS) - documents - rejects,
+        rejects=rejects,
+        terms=workspace.rows(t.SCORED_TERMS),
+        labelled_terms=sum(not row["weak"] for row in found),
+        missing_labels=sorted(row["term"] for row in references if row["term_id"] is None),
+        weak_labels=sum(row["weak"] for row in found),
+        stage_seconds=stage_seconds,
+    )
+
+    progress(
+        f"{workspace.rows(t.RECORDS):,} records read = {documents:,} documents + {summary.duplicates:,} "
+        f"duplicates + {rejects:,} rejected. {summary.terms:,} terms ranked."
+    )
+    if rejects:
+        reasons = Counter(workspace.read_rows(t.REJECTS, "reason")["reason"].to_pylist())
+        counted = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
+        progress(f"Rejected: {counted}. For details: SELECT * FROM rejects")
+    if not summary.terms:
+        progress("No candidate is left. Check the settings `patterns` and `min_frequency`.")
+    if missing := summary.missing_labels:
+        examples = ", ".join(map(repr, missing[:_EXAMPLES])) + (", ..." if len(missing) > _EXAMPLES else "")
+        progress(
+            f"{len(missing):,} of {len(missing) + summary.labelled_terms:,} labelled terms are not among the "
+            f"corpus's terms: {examples}. For all: SELECT term FROM reference_terms WHERE term_id IS NULL"
+        )
+    if note := _weak_label_note(found):
+        progress(note)
+    return summary
+
+
+def _weak_label_note(references: list[dict]) -> str | None:
+    weak = sum(row["weak"] for row in references)
+    given = [row["label"] == TECHNOLOGY for row in references if not row["weak"]]
+    if not any(row["label"] == TECHNOLOGY for row in references):
+        return "No technology is labelled and no term stands by a cue word, so knn_score is 0. Give --labels."
+    if not weak:
+        return None
+    lack = "No labels" if not given else "Only technologies" if all(given) else "No technology"
+    cause = lack if not given else f"{lack} among the labels"
+    return f"{cause}: knn_score uses {weak:,} weak labels, guessed from cue words. Your own will do better."

@@ -1,0 +1,102 @@
+"""SQL over one manifest's tables."""
+
+import glob
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+from deltalake import DeltaTable
+
+from ttr_spark.errors import TtrError
+from ttr_spark.tables import TABLES, arrow_schema
+from ttr_spark.workspace.delta_log import changes_rows, data_files
+from ttr_spark.workspace.manifest import is_workspace, local_path, read_manifest
+
+_ROWS_PER_BATCH = 100_000
+_LISTS_TABLES = re.compile(r"\bshow\b|information_schema|duckdb_", re.IGNORECASE)
+_WINDOW_COLUMN = re.compile(rb"window\b(?!\s+\w+\s+as\s*\()", re.IGNORECASE)
+
+
+@contextmanager
+def query_errors() -> Iterator[None]:
+    """A query may also fail while its rows are read, and Arrow reports that without an errno."""
+    try:
+        yield
+    except (OSError, pa.ArrowException) as error:
+        if getattr(error, "errno", None):
+            raise
+        raise TtrError(f"The query failed: {error}") from None
+
+
+class WorkspaceReader:
+    """Sees the tables as they were when it was opened, whatever a run does meanwhile."""
+
+    def __init__(self, location: str | Path) -> None:
+        self.root = local_path(location, "workspace")
+        if not is_workspace(self.root):
+            raise TtrError(f"{self.root} is not a ttr workspace. Make one: ttr run INPUT --workspace DIR")
+        self.manifest = read_manifest(self.root)
+        self._connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+        self._connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        self._attached: set[str] = set()
+
+    def stream(self, query: str, parameters: Sequence[Any] = ()) -> pa.RecordBatchReader:
+        """Tables go by their bare names."""
+        words = set(re.findall(r"\w+", query.lower()))
+        for name in self.manifest.tables.keys() - self._attached:
+            if name in words or (_LISTS_TABLES.search(query) and TABLES[name].public):
+                self._attach(name)
+        try:
+            result = self._connection.sql(_quote_window_column(query), params=list(parameters) or None)
+            if result is None:
+                raise TtrError(
+                    "The query gives no rows. Try: SELECT * FROM scored_terms ORDER BY rank LIMIT 20"
+                )
+            return result.to_arrow_reader(_ROWS_PER_BATCH)
+        except duckdb.Error as error:
+            raise TtrError(self._explain(error)) from None
+
+    def table(self, query: str, parameters: Sequence[Any] = ()) -> pa.Table:
+        with query_errors():
+            return self.stream(query, parameters).read_all()
+
+    def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
+        return self.table(query, parameters).to_pylist()
+
+    def _attach(self, name: str) -> None:
+        path, version = self.root / name, self.manifest.tables[name].version
+        if not DeltaTable.is_deltatable(str(path)):
+            raise TtrError(f"The table {path} has been deleted. Rebuild it: ttr run --workspace {self.root}")
+        delta = DeltaTable(path)
+        # After a user's OPTIMIZE and VACUUM, the same rows are in other files.
+        if changes_rows(path, version, delta.version()):
+            delta.load_as_version(version)
+        if files := [glob.escape(str(path / name)) for name in data_files(delta)]:
+            self._connection.read_parquet(files, hive_partitioning=False).create_view(name)
+        else:
+            self._connection.from_arrow(arrow_schema(TABLES[name].schema()).empty_table()).create_view(name)
+        self._attached.add(name)
+
+    def _explain(self, error: duckdb.Error) -> str:
+        missing = re.search(r"Table with name \"?(\w+)\"? does not exist", str(error))
+        if not missing:
+            return f"The query failed: {error}"
+        if missing[1].lower() in TABLES:
+            return f"{self.root} has no {missing[1]} yet. Finish a run: ttr run --workspace {self.root}"
+        public = sorted(name for name in self.manifest.tables if TABLES[name].public)
+        nearest = "".join(f" Did you mean {name}?" for name in get_close_matches(missing[1], public, n=1))
+        return f"There is no table {missing[1]}.{nearest} The tables are: {', '.join(public)}."
+
+
+def _quote_window_column(query: str) -> str:
+    """`window` is a column of ours and plain in Spark SQL, but a reserved word in DuckDB."""
+    text = query.encode()
+    for start, kind in reversed(duckdb.tokenize(query)):
+        if kind == duckdb.token_type.keyword and _WINDOW_COLUMN.match(text, start):
+            text = text[:start] + b'"window"' + text[start + len("window") :]
+    return text.decode()

@@ -1,0 +1,1 @@
+"""A workspace on disk: its manifest, its lock and every Delta write."""
