@@ -80,6 +80,8 @@ _C_VALUE = ("c_value", "double", "log2(words) x (frequency - mean frequency of t
 _TF_IDF = ("tf_idf", "double", "frequency x ln(all documents / documents)")
 _WINDOW = ("window", "string", "Context window, such as `around-2` or `left-3-ordered`")
 _LABEL = ("label", "string", "`technology`, `term`, `invalid`, or `other` (no technology, perhaps a term)")
+_SCORE = ("score", "double", "How much like a technology it is")
+_TERM_SCORE = ("term_score", "double", "How much like a term it is, 0 to 1; null without `invalid` labels")
 _RUN_ID = ("run_id", "bigint", "The run that wrote the row")
 
 RECORDS = _table(
@@ -243,6 +245,31 @@ KNN_SCORES = _table(
     ("k", "int", "Number of neighbours"),
     ("score", "double", "Summed cosines of the technologies among the k nearest reference terms"),
 )
+RANKER = _table(
+    "ranker",
+    "one row: the ranker as fitted",
+    "",
+    ("threshold", "double", "The score at which technologies stop"),
+    ("threshold_from", "string", "`setting`, `labels` (cross-validated) or `default`"),
+    ("labels", "bigint", "Labelled terms that it learned from"),
+    ("auc", "double", "Cross-validated chance that a labelled technology outranks another labelled term"),
+    ("precision", "double", "Cross-validated share of technologies in the labelled terms above `threshold`"),
+    ("recall", "double", "Cross-validated share of the labelled technologies above `threshold`"),
+    ("chosen", "string", "The settings that cross-validation chose, as JSON"),
+    ("model", "binary", "The weights; not public"),
+)
+RANKER_SCORES = _table(
+    "ranker_scores",
+    "one row per term; the `part_` columns sum to `score`",
+    "term_id",
+    *(_TERM_ID, _SCORE, _TERM_SCORE),
+    ("part_cues", "double", "Cue words follow it or end it, or the text gives it an acronym"),
+    ("part_wholeness", "double", "It stands alone, rather than as a fragment of a longer phrase"),
+    ("part_spread", "double", "Many documents mention it"),
+    ("part_wording", "double", "It is not worded like boilerplate, a name or a citation"),
+    ("part_labels", "double", "Its words and contexts resemble those of the labelled technologies"),
+    ("part_meaning", "double", "The encoder finds it close to the seed and labelled technologies"),
+)
 SCORED_TERMS = _table(
     "scored_terms",
     "one row per term: the result",
@@ -250,7 +277,9 @@ SCORED_TERMS = _table(
     _TERM,
     _TERM_ID,
     ("rank", "bigint", "From 1, by `score` and then `term_id`"),
-    ("score", "double", "How much like a technology it is"),
+    _SCORE,
+    ("is_technology", "boolean", "The user's own label, else whether `score` reaches the ranker's threshold"),
+    _TERM_SCORE,
     ("knn_score", "double", "The paper's score, for the first window and the first k"),
     *(_C_VALUE, _TF_IDF, _FREQUENCY, _DOCUMENTS),
     ("label", "string", "The user's own label, or null; it does not pin the rank"),

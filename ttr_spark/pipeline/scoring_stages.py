@@ -47,8 +47,9 @@ def _ranks(run: Run) -> DataFrame:
     )
     return rank_terms(
         run.read(t.TERMS),
-        scores,
+        scores.withColumn("term_score", F.lit(None).cast("double")),
         run.read(t.REFERENCE_TERMS),
+        threshold=k / 2,
         term_count=run.workspace.rows(t.TERMS),
         run_id=run.run_id,
     )

@@ -6,19 +6,28 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from ttr_spark.tables import SCORED_TERMS
+from ttr_spark.terms.labelling import TECHNOLOGY
 
 _SAMPLES_PER_BUCKET = 100
 _MOST_BUCKETS = 2000
 
 
 def rank_terms(
-    terms: DataFrame, scores: DataFrame, reference_terms: DataFrame, *, term_count: int, run_id: int
+    terms: DataFrame,
+    scores: DataFrame,
+    reference_terms: DataFrame,
+    *,
+    threshold: float,
+    term_count: int,
+    run_id: int,
 ) -> DataFrame:
     """`scores` has `term_id` and the score columns of `scored_terms`."""
     labels = reference_terms.where(~F.col("weak")).select("term_id", "label")
     scored = terms.join(scores, "term_id", how="inner").join(F.broadcast(labels), "term_id", how="left")
     ranked = with_ranks(scored, scores, term_count)
-    return ranked.withColumn("run_id", F.lit(run_id).cast("bigint")).select(*SCORED_TERMS.names)
+    is_technology = F.coalesce(F.col("label") == TECHNOLOGY, F.col("score") >= threshold)
+    added = {"is_technology": is_technology, "run_id": F.lit(run_id).cast("bigint")}
+    return ranked.withColumns(added).select(*SCORED_TERMS.names)
 
 
 def with_ranks(rows: DataFrame, scores: DataFrame, count: int, rows_per_bucket: int = 500_000) -> DataFrame:
