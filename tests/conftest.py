@@ -1,8 +1,10 @@
 import os
+import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from support import EXAMPLES, run
 
 
 def pytest_collection_modifyitems(items):
@@ -32,3 +34,16 @@ def data():
     if not os.environ.get("TTR_DATA"):
         pytest.skip("TTR_DATA is not set")
     return Path(os.environ["TTR_DATA"])
+
+
+@pytest.fixture(scope="session")
+def example_workspace(spark, tmp_path_factory):
+    """The bundled corpus and labels, with no encoder. Tests share it, so none may write to it."""
+    folder = tmp_path_factory.mktemp("example") / "workspace"
+    run(EXAMPLES / "corpus.jsonl", workspace=folder, labels=EXAMPLES / "labels.csv")
+    return folder
+
+
+@pytest.fixture
+def workspace_copy(example_workspace, tmp_path):
+    return Path(shutil.copytree(example_workspace, tmp_path / "copy"))

@@ -1,0 +1,42 @@
+"""Helpers that several test files share."""
+
+import json
+from pathlib import Path
+
+import ttr_spark
+from ttr_spark.config.settings import Settings
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+
+
+def run(inputs=(), *, settings=None, progress=lambda message: None, **arguments):
+    """`ttr_spark.run`, quietly and with no model to download."""
+    offline = {"encoder": "off"} if "encoder" in Settings.model_fields else {}
+    return ttr_spark.run(inputs, settings=offline | (settings or {}), progress=progress, **arguments)
+
+
+def rows(workspace, query):
+    return [tuple(row.values()) for row in ttr_spark.sql(query, workspace=workspace).to_pylist()]
+
+
+def write_jsonl(path, texts_by_id):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps({"id": id, "text": text}) + "\n" for id, text in texts_by_id.items()))
+    return path
+
+
+def tagged_sentence(text, text_id=1, sentence=0):
+    """A row of `sentences` from "heat/NN pumps/NNS"."""
+    tokens, tags = zip(*(token.rsplit("/", 1) for token in text.split()), strict=True)
+    return {
+        "text_id": text_id,
+        "paragraph": 0,
+        "sentence": sentence,
+        "char_start": 0,
+        "text": " ".join(tokens),
+        "tokens": list(tokens),
+        "tags": list(tags),
+        "lemmas": [token.lower().removesuffix("s") for token in tokens],
+        "offsets": [sum(len(token) + 1 for token in tokens[:place]) for place in range(len(tokens))],
+    }
