@@ -13,9 +13,16 @@ PREFIX_LENGTHS = (2, 3, 5)
 FEATURES = (
     "word",
     "shape",
+    "stem",
     *(f"suffix{length}" for length in SUFFIX_LENGTHS),
     *(f"prefix{length}" for length in PREFIX_LENGTHS),
+    "stem_before_s",
 )
+
+# What is cut off to give "battery" and "batteries" one stem.
+_INFLECTION = "(?:i?e[sd]|ing|[sey])$"
+# Treebanks have such signs only in symbols and numbers, so C++ and H.264 are read as C and H264.
+_SIGNED_NAME = r"^([A-Z])(?:\+\+|[#*]|\.(\d))"
 
 _DIGITS_TO_ZERO = np.arange(256, dtype=np.uint8)
 _DIGITS_TO_ZERO[ord("0") : ord("9") + 1] = ord("0")
@@ -31,15 +38,20 @@ _LONGEST_RUN = 3
 
 
 def describe(words: pa.Array) -> list[pa.Array]:
-    """One array of strings for each of `FEATURES`."""
+    """One array of strings for each of `FEATURES`, with null where a feature does not apply."""
     words = pc.replace_substring(words, "’", "'")
+    words = pc.replace_substring_regex(words, _SIGNED_NAME, r"\1\2")
     data, offsets = to_bytes(pc.utf8_lower(words))
     lower = from_bytes(_DIGITS_TO_ZERO[data], offsets)
+    stems = pc.replace_substring_regex(lower, _INFLECTION, "", max_replacements=1)
+    ends_in_s = pc.and_not(pc.ends_with(lower, "s"), pc.ends_with(lower, "ss"))
     return [
         lower,
         _shapes(words),
+        stems,
         *(pc.utf8_slice_codeunits(lower, -length) for length in SUFFIX_LENGTHS),
         *(pc.utf8_slice_codeunits(lower, 0, length) for length in PREFIX_LENGTHS),
+        pc.if_else(ends_in_s, stems, pa.scalar(None, pa.string())),
     ]
 
 

@@ -19,11 +19,11 @@ _IRREGULAR_PLURALS = """
     codices:codex corpora:corpus cortices:cortex crises:crisis criteria:criterion curricula:curriculum
     ellipses:ellipsis extrema:extremum feet:foot foci:focus formulae:formula fungi:fungus gases:gas
     genera:genus halves:half helices:helix indices:index knives:knife larvae:larva leaves:leaf lemmata:lemma
-    lenses:lens lexica:lexicon lives:life loci:locus matrices:matrix maxima:maximum men:man mice:mouse
+    lenses:lens lexica:lexicon lives:life loci:locus matrices:matrix maxima:maximum mice:mouse
     minima:minimum mitochondria:mitochondrion moduli:modulus niches:niche nuclei:nucleus optima:optimum
     phenomena:phenomenon polyhedra:polyhedron quanta:quantum radii:radius schemata:schema shelves:shelf
     simplices:simplex spectra:spectrum stimuli:stimulus strata:stratum taxa:taxon teeth:tooth
-    thesauri:thesaurus vertices:vertex vortices:vortex women:woman
+    thesauri:thesaurus vertices:vertex vortices:vortex wives:wife wolves:wolf
     """.split()  # noqa: SIM905
 # Tagged now as singular and now as plural; either way they must get the same lemma.
 _INVARIANT_NOUNS = """
@@ -34,8 +34,8 @@ _INVARIANT_NOUNS = """
     """.split()  # noqa: SIM905
 SINGULARS = {noun: noun for noun in _INVARIANT_NOUNS} | dict(pair.split(":") for pair in _IRREGULAR_PLURALS)
 
-_GREEK_PLURAL = re.compile(r"(?:lys|thes|gnos|phas(?<=emphas)|nops|[^i]tos|bios|ros(?<=[^a]..ros))es$")
-_TAKES_ES = re.compile(r"(?:ss|x|zz|tz|ch|sh|[^aeo]us(?<!\bfus)(?<!\bus))es$")
+_GREEK_PLURAL = re.compile(r"(?:lys|thes|gnos|emphas|ynops|bios|[mp]tos|mitos|cleros|neuros)es$")
+_TAKES_ES = re.compile(r"(?:ss|x|zz|tz|ch|sh|[lnprt]us|[gtr]o|cho)es$")
 _DOUBLED = re.compile(r"[^aeiou][aeiou]([bdgkmnprtv])\1$|(?:[^s]e|ro|na|ia)ll$")
 _TAKES_E = re.compile(
     r"""(?: [cuv] | [^s]s | [^z]z | [^aeiouwlr]l | [dlr]g | [aeiou]g | (?:ra|ha|le)ng
@@ -60,6 +60,8 @@ def uninflect(word: str, tag: str, plain_forms: Mapping[str, Container[str]]) ->
 
 
 def _without_s(word: str, tag: str) -> list[str]:
+    if word.endswith("men") and tag in PLURAL_TAGS:
+        return [word[:-2] + "an", word]
     if len(word) < 3 or not word.endswith("s") or word.endswith(("ss", "sis")):
         return [word]
     if word.endswith("us") and len(word) > 4:
@@ -80,7 +82,7 @@ def _without_ending(word: str, ending: str) -> list[str]:
     if stem == word or len(stem) < 2:
         return [word]
     if stem.endswith("i") and ending != "ing":
-        return [stem[:-1] + "y", stem + "e"]
+        return [stem[:-1] + "y", stem + "e"] if len(stem) > 2 else [stem + "e"]
     if stem[-1] == stem[-2] and stem[-1] not in "aeiou":
         return [stem[:-1], stem] if _DOUBLED.search(stem) else [stem, stem[:-1]]
     # A short syllable doubles its consonant, so "hoped" is not from "hop".

@@ -17,6 +17,7 @@ _IRREGULAR_TAGS = ("VBP", "MD", "RB", "DT")
 _PLAIN_TAGS = {"NN": "NN", "VB": "VB", "VBP": "VB", "JJ": "JJ"}
 _PLURAL_ACRONYM = "[A-Z]{2}s$"
 _CACHED_WORDS = 100_000
+_NEIGHBOURS = 20
 
 
 class Lemmatiser:
@@ -72,23 +73,30 @@ def fit_lemmatiser(sentences: Sequence[TaggedSentence]) -> Lemmatiser:
     exceptions: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for (word, tag), lemmas in sorted(votes.items()):
         [(lemma, count)] = lemmas.most_common(1)
-        by_rule = uninflect(word, tag, plain_forms) if tag in BASE_TAGS else word
-        # A lemma given once is often a slip or a corrected typo, unless it is a word that starts alike.
-        is_attested = count > 1 or (
-            lemma[0] == word[0] and lemma in plain_forms.get(BASE_TAGS.get(tag, ""), ())
-        )
-        is_fixed = tag in PLURAL_TAGS and word in SINGULARS
-        if lemma != by_rule and is_attested and not is_fixed and "-" not in word:
+        if _is_exception(word, tag, lemma, count, plain_forms):
             exceptions[tag][word] = lemma
     return Lemmatiser({tag: sorted(forms) for tag, forms in plain_forms.items()}, dict(exceptions))
+
+
+def _is_exception(word: str, tag: str, lemma: str, count: int, plain_forms: Mapping[str, set[str]]) -> bool:
+    """Whether to follow a treebank against the rules. Its lemmas also correct typos and spell out units."""
+    if tag not in BASE_TAGS:
+        return lemma != word and count > 1
+    known = plain_forms[BASE_TAGS[tag]]
+    by_rule = uninflect(word, tag, plain_forms)
+    if lemma == by_rule or "-" in word:
+        return False
+    if tag in PLURAL_TAGS:
+        return count > 1 and by_rule not in known and word not in SINGULARS
+    return count > 1 or (lemma[0] == word[0] and lemma in known and by_rule not in known)
 
 
 def _has_true_lemmas(sentences: Sequence[TaggedSentence]) -> np.ndarray:
     """False for the stretches whose lemmas a program wrote, which shows in digits set to 0 ("Tbx15": "tbx0").
 
-    A sentence without digits is judged by the sentences with digits on each side of it.
+    Each sentence is judged by the nearest sentences that have digits.
     """
-    places, verdicts = [], []
+    places, is_zeroed = [], []
     for place, sentence in enumerate(sentences):
         lemmas = [
             lemma
@@ -97,7 +105,8 @@ def _has_true_lemmas(sentences: Sequence[TaggedSentence]) -> np.ndarray:
         ]
         if lemmas:
             places.append(place)
-            verdicts.append(not any("0" in lemma and not re.search("[1-9]", lemma) for lemma in lemmas))
+            is_zeroed.append(any("0" in lemma and not re.search("[1-9]", lemma) for lemma in lemmas))
     if not places:
         return np.ones(len(sentences), bool)
-    return np.interp(np.arange(len(sentences)), places, verdicts) == 1
+    zeroed_nearby = np.convolve(is_zeroed, np.ones(2 * _NEIGHBOURS + 1))[_NEIGHBOURS:-_NEIGHBOURS]
+    return np.interp(np.arange(len(sentences)), places, zeroed_nearby) == 0

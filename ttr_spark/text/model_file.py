@@ -15,15 +15,17 @@ import pyarrow as pa
 from ttr_spark.errors import TtrError
 from ttr_spark.text.features import FEATURES
 from ttr_spark.text.lemmatiser import Lemmatiser
-from ttr_spark.text.tagger import HIDDEN, WIDTH, WINDOW, Tagger
+from ttr_spark.text.tagger import HIDDEN, STATES, WIDTH, WINDOW, Tagger
 
 MODEL_FILE = "annotator.npz"
 _FORMAT = 1
 _WEIGHTS = {
+    "fixed_tag_ids": np.int32,
+    "roles": np.int8,
     "embeddings": np.int8,
     "hidden_weights": np.int8,
     "hidden_scale": np.float32,
-    "hidden_bias": np.int16,
+    "state_biases": np.int16,
     "output_weights": np.int8,
     "output_bias": np.int32,
 }
@@ -67,7 +69,8 @@ def load_model(model: bytes) -> Model:
                 for name, dtype in _WEIGHTS.items()
             }
         values = [pa.array(header["features"][feature], pa.string()) for feature in FEATURES]
-        tagger = Tagger(tags=header["tags"], feature_values=values, **weights)
+        fixed_words = pa.array(header["fixed_words"], pa.string())
+        tagger = Tagger(tags=header["tags"], feature_values=values, fixed_words=fixed_words, **weights)
         _check_shapes(tagger)
         return Model(tagger, Lemmatiser(header["plain_forms"], header["exceptions"]))
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
@@ -83,6 +86,7 @@ def dump_model(model: Model) -> bytes:
         "features": {
             name: values.to_pylist() for name, values in zip(FEATURES, tagger.feature_values, strict=True)
         },
+        "fixed_words": tagger.fixed_words.to_pylist(),
         "plain_forms": {tag: sorted(forms) for tag, forms in lemmatiser.plain_forms.items()},
         "exceptions": lemmatiser.exceptions,
     }
@@ -98,7 +102,16 @@ def dump_model(model: Model) -> bytes:
 
 def _check_shapes(tagger: Tagger) -> None:
     rows, tags = sum(map(len, tagger.feature_values)) + 2, len(tagger.tags)
-    expected = [(rows, WIDTH), (WINDOW, WIDTH, HIDDEN), (1,), (HIDDEN,), (HIDDEN, tags), (tags,)]
+    expected = [
+        (len(tagger.fixed_words),),
+        (rows,),
+        (rows, WIDTH),
+        (WINDOW, WIDTH, HIDDEN),
+        (1,),
+        (STATES, HIDDEN),
+        (HIDDEN, tags),
+        (tags,),
+    ]
     for name, shape in zip(_WEIGHTS, expected, strict=True):
         if getattr(tagger, name).shape != shape:
             raise ValueError(f"{name} has the shape {getattr(tagger, name).shape}, not {shape}")

@@ -11,6 +11,7 @@ from ttr_spark.text.abbreviations import ALSO_WORDS, LEADING, TRAILING
 from ttr_spark.text.tokeniser import Tokens
 
 MAX_SENTENCE_TOKENS = 250
+_LONGEST_ABBREVIATION = 5
 
 _CLOSERS = (")", "]", "}", '"', "'", "''", "”", "’", "»")
 _CONTINUERS = (",", ";", ":", ")", "]", "}", ".")
@@ -99,7 +100,11 @@ def _after_stops(
     stops, lasts = stops[is_inside], lasts[is_inside]
 
     has_capitals = np.bincount(rows[words.is_capitalised], minlength=rows[-1] + 1) > 0
-    carries_on = (words.is_lower[lasts + 1] & has_capitals[rows[lasts]]) | words.among(lasts + 1, _CONTINUERS)
+    # A small letter next means an unknown abbreviation ("soln. was") or a quoted question.
+    sizes = words.tokens.ends[stops - 1] - words.tokens.starts[stops - 1]
+    ends_long_word = (sizes > _LONGEST_ABBREVIATION) & ~ends_paragraph[stops - 1] & words.among(lasts, (".",))
+    carries_on = words.is_lower[lasts + 1] & has_capitals[rows[lasts]] & ~ends_long_word
+    carries_on |= words.among(lasts + 1, _CONTINUERS)
     is_glued = words.touches_next(lasts) & ~words.is_capitalised[lasts + 1]
     is_glued &= ~words.among(stops, ("。", "！", "？"))
     starts_line = np.roll(ends_line, 1)
@@ -115,9 +120,11 @@ def _after_abbreviations(words: _Words, ends_paragraph: np.ndarray) -> np.ndarra
     is_open = ~ends_paragraph[lasts] & ~words.abbreviates(places, LEADING)
     places, lasts = places[is_open], lasts[is_open]
 
-    # "vitamin C. Patients" holds a symbol, and "by C. Shannon" an initial.
-    is_symbol = words.among(places, _INITIALS) & words.is_lower[places - 1] & ~ends_paragraph[places - 1]
-    is_symbol &= ~words.among(places - 1, _BEFORE_NAMES)
+    # "vitamin C. Patients" and "300 K. Samples" hold a symbol, and "by C. Shannon" an initial.
+    before = places - 1
+    is_symbol = words.is_lower[before] & ~words.among(before, _BEFORE_NAMES)
+    is_symbol |= words.is_number[before] | words.among(before, ("°",))
+    is_symbol &= words.among(places, _INITIALS) & ~ends_paragraph[before]
     is_closing = is_symbol | words.abbreviates(places, TRAILING)
     return lasts[words.among(lasts + 1, _OPENERS) | (is_closing & words.is_capitalised[lasts + 1])]
 
@@ -128,16 +135,17 @@ def _after_lines(words: _Words, ends_paragraph: np.ndarray, ends_line: np.ndarra
     lasts = np.flatnonzero(ends_line)
     widths = ends[lasts] - starts[np.append(0, lasts[:-1] + 1)]
     is_inside = ~ends_paragraph[lasts]
-    columns = np.maximum.reduce([widths, np.roll(widths, -1), np.roll(widths * is_inside, 1)])
+    columns = np.maximum(widths, np.maximum(np.roll(widths, -1), np.roll(widths * is_inside, 1)))
     lasts, widths, columns = lasts[is_inside], widths[is_inside], columns[is_inside]
     nexts = lasts + 1
 
-    columns = np.where(words.is_capitalised[lasts], np.maximum(columns, _NARROWEST_COLUMN), columns)
+    columns = np.maximum(columns, _NARROWEST_COLUMN * words.is_capitalised[lasts])
     is_full = widths + 1 + ends[nexts] - starts[nexts] >= _FULL_LINE_SHARE * columns
     is_wrapped = is_full & (widths <= _WIDEST_COLUMN)
     could_start = words.is_capitalised[nexts] | words.is_number[nexts] | words.among(nexts, ("-", "–"))
     could_end = ~(words.is_abbreviation[lasts] | words.among(lasts, _LINKS))
-    is_break = could_end & (words.among(nexts, _OPENERS) | (could_start & ~is_wrapped))
+    must_start = words.among(nexts, _OPENERS) & ~words.among(nexts, ("A", "I"))
+    is_break = could_end & (must_start | (could_start & ~is_wrapped))
     return lasts[is_break | words.among(nexts, _BULLETS)]
 
 

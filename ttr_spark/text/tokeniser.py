@@ -80,7 +80,7 @@ def _chunks(data: np.ndarray, paragraph_offsets: np.ndarray) -> tuple[np.ndarray
 
 @functools.cache
 def _pattern() -> re.Pattern[str]:
-    """Matches every character but the space. Each repeat is possessive or bounded, so time is linear."""
+    """Captures every character but the space. Each repeat is possessive or bounded, so time is linear."""
     marks = _combining_marks()
     letter = rf"[\w\u00ad{marks}]"
     clitic = rf"(?i:s|re|ve|ll|d|m)(?!{letter})"
@@ -101,10 +101,10 @@ def _pattern() -> re.Pattern[str]:
       | ['’] (?!{clitic})                                   # O'Neill
     )"""
     return re.compile(
-        rf"""
+        rf"""[ ]?+ (
         [Cc]an (?=not\b)
       | [A-Za-z]++ (?=[,;)]?[ ])                            # most words: skip the rules below
-      | [(),;\[\]]
+      | [(),;:\[\]] | \. (?=[ ]) | \d++ (?=[,;.)]*+[ ])
       | (?: (?i:https?|ftp):// | www\. | 10\.\d{{4,9}}/ )   # URLs and DOIs
         (?: [.,;:!?']{{0,3}}+ {url_end} | \(\w{{1,40}}+\) )++
       | \w [\w.+-]{{0,63}}+ @ [\w-]{{1,63}}+ (?:\.[\w-]++)++
@@ -116,11 +116,11 @@ def _pattern() -> re.Pattern[str]:
         )
       | {part} (?: {joiner} {part} )*+
       | (?<=[\w.)]) ['’] {clitic}
-      | (?<![^ (=<>]) \. (?: \d++ | NET\b )
+      | (?<![^ (=<>\"“]) \. (?: \d++ | NET\b )
       | \.{{2,}}+ | -{{2,}}+ | [!?]++ | `` | ''
       | [{_SPACES}]
       | [^ ] [{marks}\U0001F3FB-\U0001F3FF]*+               # a symbol, with its accents or skin tone
-        """,
+        )""",
         re.VERBOSE,
     )
 

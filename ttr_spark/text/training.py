@@ -12,7 +12,7 @@ from ttr_spark.text.lemmatiser import fit_lemmatiser
 from ttr_spark.text.model_file import MODEL_FILE, Model, dump_model, load_model
 from ttr_spark.text.tagger_training import fit_tagger
 
-DEFAULT_PASSES = 8
+DEFAULT_PASSES = 10
 
 
 def train_builtin(
