@@ -28,7 +28,8 @@ TOKENS = {
     "Radar [12] and “sonar” {work} (LFP).": "Radar [ 12 ] and “ sonar ” { work } ( LFP ) .",
     "machine\u00a0learning and machine\u2009learning": "machine learning and machine learning",
     "The rotor’s hub isn't cheap.": "The rotor ’s hub is n't cheap .",
-    "It is in C++.": "It is in C++ .",
+    "It cannot be in C++.": "It can not be in C++ .",
+    "R&D on TCP/IP input/output by O'Neill.": "R&D on TCP/IP input / output by O'Neill .",
     "It costs 1,000 or 3.5 units, e.g. here.": "It costs 1,000 or 3.5 units , e.g. here .",
     "😀 Li-ion (LFP) cells use 𝛼-phase films. 😀 They work.": (
         "😀 Li-ion ( LFP ) cells use 𝛼-phase films . 😀 They work ."

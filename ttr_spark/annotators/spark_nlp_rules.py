@@ -41,7 +41,8 @@ _JOINERS = (
 )
 # Each matches at a place between two characters of one token.
 _INSIDE_TOKEN = (
-    rf"(?<={_LETTER})(?!(?i:n't)\b){_LETTER}",
+    "(?<=[a-zA-Z])[a-mo-z]",  # Most places: only a shortcut for the next rule.
+    rf"(?<={_LETTER})(?!(?i:n't|(?<=\bcan)not)\b){_LETTER}",
     *(f"(?<={before}){joiner}{after}|(?<={before}{joiner}){after}" for before, joiner, after in _JOINERS),
     rf"(?<={_LETTER}'){_CLITIC_END}",
     rf"(?<=\p{{L}}|\p{{L}}\d)(?:\+\+?|#)(?![+#]|{_LETTER})",  # C++, C#, Ca2+
@@ -50,7 +51,7 @@ _INSIDE_TOKEN = (
     rf"(?=\.(?!\.))(?<={_any_word(*LEADING, *AMBIGUOUS, *TRAILING)}|{_INITIAL})"
     rf"(?!(?<={_any_word(*ALSO_WORDS)}|(?<!\.)\b\p{{Lu}})\.[\"')\]]*$)",
 )
-TOKEN_GAP = rf"\s+|(?!{'|'.join(_INSIDE_TOKEN)})"
+TOKEN_GAP = rf"\s+|(?<!\s)(?!{'|'.join(_INSIDE_TOKEN)})"
 
 
 def mask(text: Column) -> Column:
