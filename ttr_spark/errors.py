@@ -1,5 +1,9 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 
 class TtrError(Exception):
     """A problem that the user can fix. The message says what, where and what to do."""
+
+
+class StageError(RuntimeError):
+    """Spark failed in the middle of a stage. The cause is chained, and the finished stages are kept."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ttr_spark.cli import building, reading
 from ttr_spark.cli.output import say
-from ttr_spark.errors import TtrError
+from ttr_spark.errors import StageError, TtrError
 from ttr_spark.version import __version__
 
 
@@ -33,9 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options.command(options)
         sys.stdout.flush()
-    except TtrError as error:
+    except (TtrError, StageError) as error:
         say(f"ttr: {error}")
-        return 2
+        return 2 if isinstance(error, TtrError) else 1
     except KeyboardInterrupt:
         say("ttr: interrupted. Finished stages are kept; run again to go on.")
         return 130

@@ -65,6 +65,8 @@ def parse_assignments(assignments: Iterable[str]) -> Overrides:
 
 
 def _toml_or_text(text: str) -> Any:
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:

@@ -14,6 +14,7 @@ from ttr_spark.text.paragraphs import cut_paragraphs
 
 # Raise this when the same file gives other records.
 READER_VERSION = 1
+UNREADABLE = "unreadable_file"
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def read_file(file: InputFile, columns: Columns) -> Generator[dict[str, Any], No
                 yield _record_row(item, file) if isinstance(item, Record) else _reject_row(item)
     except OSError as error:
         detail = f"The file cannot be opened ({error.strerror}). Let every executor read it, and run again."
-        yield _reject_row(Reject(None, "unreadable_file", detail))
+        yield _reject_row(Reject(None, UNREADABLE, detail))
 
 
 def share_out(files: Iterable[InputFile], tasks: int) -> list[list[InputFile]]:

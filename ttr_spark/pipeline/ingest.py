@@ -1,9 +1,10 @@
 """The two tables that come from outside: records and labels."""
 
+import os
 from dataclasses import astuple
 from datetime import UTC, datetime
 
-from ttr_spark.formats.files import READER_VERSION, InputFile
+from ttr_spark.formats.files import READER_VERSION, UNREADABLE, InputFile
 from ttr_spark.pipeline.context import Run
 from ttr_spark.pipeline.request import Request
 from ttr_spark.stages.records import parse_files, superseded_records
@@ -14,11 +15,19 @@ from ttr_spark.workspace.manifest import fingerprint
 
 
 def unread_files(request: Request, workspace: Workspace) -> list[InputFile]:
-    """Those that are new, changed, or were last read with other settings."""
-    readings = workspace.distinct_rows(RECORDS, "run_id", "source", "stamp", "reader").sort_by("run_id")
-    last = {row["source"]: (row["stamp"], row["reader"]) for row in readings.to_pylist()}
+    """Those that are new or changed, were read with other settings, or that only an executor cannot open."""
+    readings = workspace.distinct_rows(RECORDS, "run_id", "source", "stamp", "reader", "reason")
+    rows = sorted(readings.to_pylist(), key=lambda row: (row["run_id"], row["reason"] == UNREADABLE))
+    last = {row["source"]: row for row in rows}
     reader = _reader(request)
-    return [file for file in request.files if last.get(file.source) != (file.stamp, reader)]
+
+    def is_read(file: InputFile) -> bool:
+        row = last.get(file.source)
+        if row is None or (row["stamp"], row["reader"]) != (file.stamp, reader):
+            return False
+        return row["reason"] != UNREADABLE or not os.access(file.path, os.R_OK)
+
+    return [file for file in request.files if not is_read(file)]
 
 
 def ingest_files(run: Run, files: list[InputFile]) -> None:

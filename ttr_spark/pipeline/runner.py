@@ -11,6 +11,7 @@ from typing import Any
 from ttr_spark.formats.files import InputFile
 from ttr_spark.pipeline.context import Run, Stage
 from ttr_spark.pipeline.corpus_stages import corpus_stages
+from ttr_spark.pipeline.failures import stage_errors
 from ttr_spark.pipeline.ingest import ingest_files, ingest_labels, unread_files
 from ttr_spark.pipeline.request import Progress, Request, check_request
 from ttr_spark.pipeline.scoring_stages import scoring_stages
@@ -91,17 +92,18 @@ def _run_stages(
     workspace.save()
     seconds: dict[str, float] = {}
     total = len(stages) + bool(files)
+    log_file = workspace.root / "logs" / f"run-{workspace.manifest.run_id}.log"
 
     @contextmanager
     def timed(table: Table) -> Iterator[None]:
         step = f"[{len(seconds) + 1:>2}/{total}] {table.name}"
         progress(f"{step} ...")
         start = time.monotonic()
-        yield
+        with stage_errors(table.name, log_file):
+            yield
         seconds[table.name] = round(time.monotonic() - start, 1)
         progress(f"{step}: {workspace.rows(table):,} rows in {seconds[table.name]} s")
 
-    log_file = workspace.root / "logs" / f"run-{workspace.manifest.run_id}.log"
     conf = SMALL_JOB_CONF if _is_small(workspace, files) else {}
     with spark_session(log_file, spark_nlp=request.annotator.jars, progress=progress, conf=conf) as spark:
         run = Run(request, workspace, SparkTables(spark, workspace), progress)

@@ -1,6 +1,7 @@
 """The thin joint between DataFrames and the Arrow kernels."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any, cast
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
@@ -36,7 +37,7 @@ def collect_arrow(frame: DataFrame) -> pa.Table:
     # Spark 3.5 has no public way to collect Arrow.
     from pyspark.sql.pandas.types import to_arrow_schema
 
-    batches = frame._collect_as_arrow()
+    batches = cast(Any, frame)._collect_as_arrow()
     return pa.Table.from_batches(batches) if batches else to_arrow_schema(frame.schema).empty_table()
 
 

@@ -1,0 +1,41 @@
+import os
+
+from ttr_spark.formats.files import InputFile, list_files, read_file, share_out
+from ttr_spark.formats.records import Columns
+
+
+def make(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("Laser welding works.")
+
+
+def names(location, skip):
+    return [file.name for file in list_files(str(location), skip)]
+
+
+def test_a_folder_is_walked_less_clutter_loops_and_the_workspace(tmp_path):
+    make(tmp_path, "a.txt", "_b.txt", "sub/c.txt", ".git/x", "._a.txt", "_SUCCESS", "ws/terms/part.parquet")
+    (tmp_path / "sub" / "loop").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "pipe.txt")
+    assert names(tmp_path, tmp_path / "ws") == ["_b.txt", "a.txt", "sub/c.txt"]
+
+
+def test_globs_and_names_that_look_like_them(tmp_path):
+    make(tmp_path, "x/a.txt", "y/b.txt", "y/c.csv", "[1].txt")
+    assert names(tmp_path / "*" / "*.txt", tmp_path / "ws") == ["x/a.txt", "y/b.txt"]
+    assert names(tmp_path / "[1].txt", tmp_path / "ws") == ["[1].txt"]
+    assert names(tmp_path / "absent", tmp_path / "ws") == []
+
+
+def test_a_broken_link_is_a_reject_and_an_undecodable_name_is_read(tmp_path):
+    (tmp_path / "a.txt").symlink_to(tmp_path / "gone")
+    make(tmp_path, os.fsdecode(b"caf\xe9.txt"))
+    [broken], [read] = (read_file(file, Columns()) for file in list_files(str(tmp_path), tmp_path / "ws"))
+    assert broken["reason"] == "unreadable_file"
+    assert (read["record_id"], read["paragraphs"]) == ("caf\\xe9", ["Laser welding works."])
+
+
+def test_files_are_shared_out_evenly():
+    groups = share_out([InputFile("", "", size, 0) for size in (1, 2, 3, 4)], 2)
+    assert [sum(file.size for file in group) for group in groups] == [5, 5]
