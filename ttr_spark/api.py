@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ttr_spark.results import RunSummary
+from ttr_spark.results import Explanation, LabelImport, RunSummary
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -53,6 +53,37 @@ def export(out: str | Path, *, workspace: str | Path, top: int | None = None) ->
     from ttr_spark.query.reader import WorkspaceReader
 
     return export_terms(WorkspaceReader(workspace), Path(out).expanduser(), top)
+
+
+def explain(term: str, *, workspace: str | Path) -> Explanation:
+    """Why a term, given by any variant or acronym, ranks where it does; or why it is absent."""
+    from ttr_spark.query.explain import explain_term
+    from ttr_spark.query.reader import WorkspaceReader
+
+    return explain_term(WorkspaceReader(workspace), term)
+
+
+def suggest_labels(
+    out: str | Path, *, workspace: str | Path, top: int = 50, progress: Callable[[str], None] = to_stderr
+) -> int:
+    """Write the terms most worth labelling as a .csv or .xlsx sheet, and return how many."""
+    from ttr_spark.query.reader import WorkspaceReader
+    from ttr_spark.query.suggest import write_suggestions
+
+    return write_suggestions(WorkspaceReader(workspace), Path(out).expanduser(), top, progress)
+
+
+def import_labels(
+    file: str | Path,
+    *,
+    workspace: str | Path,
+    by: str | None = None,
+    progress: Callable[[str], None] = to_stderr,
+) -> LabelImport:
+    """Add the labels in a sheet or any label file to the workspace's. The next `run` learns from them."""
+    from ttr_spark.pipeline.label_import import add_labels
+
+    return add_labels(file, workspace, by, progress)
 
 
 def train_tagger(

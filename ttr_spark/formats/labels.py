@@ -51,6 +51,13 @@ class Label:
 def read_labels(name: str, data: bytes, notify: Callable[[str], None] | None = None) -> list[Label]:
     """The labelled rows of a CSV, TSV or XLSX file, in order. `notify` is told of anything assumed."""
     notify = notify or (lambda message: None)
+    labels = _read_labels(name, data, notify)
+    if not labels:
+        notify(f"{name} has no label filled in. Write technology, term or invalid in its label column.")
+    return labels
+
+
+def _read_labels(name: str, data: bytes, notify: Callable[[str], None]) -> list[Label]:
     header, rows = read_table(name, data, _is_header)
     if header is None and all(len(row.cells) == 1 for row in rows):
         return _read_list(name, rows, notify)

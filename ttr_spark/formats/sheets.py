@@ -18,18 +18,21 @@ _OTHER_WIDTH = 12
 _NOT_IN_XML = dict.fromkeys([*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0xFFFE, 0xFFFF], " ")
 
 
+def check_sheet_name(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise TtrError(f"Cannot write a sheet to {path}. Use a name that ends in .csv or .xlsx.")
+
+
 def write_sheet(rows: pa.Table, path: Path) -> None:
     """Write a .csv or .xlsx file, as the path's suffix says."""
+    check_sheet_name(path)
     rows = _with_text_ids(rows)
     # Built in memory first, so that a failure leaves an existing sheet as it was.
     content = io.BytesIO()
-    match path.suffix.lower():
-        case ".csv":
-            write_csv(rows.to_reader(), content, bom=True)
-        case ".xlsx":
-            _write_workbook(rows, content, str(path))
-        case _:
-            raise TtrError(f"Cannot write a sheet to {path}. Use a name that ends in .csv or .xlsx.")
+    if path.suffix.lower() == ".csv":
+        write_csv(rows.to_reader(), content, bom=True)
+    else:
+        _write_workbook(rows, content, str(path))
     try:
         path.write_bytes(content.getvalue())
     except OSError as error:

@@ -7,6 +7,10 @@ TECHNOLOGY = "technology"
 _LOW_TO_HIGH = ("invalid", "other", "term", TECHNOLOGY)
 
 
-def standing_label(rows: Iterable[Mapping[str, Any]]) -> Mapping[str, Any]:
+def precedence(row: Mapping[str, Any]) -> tuple[Any, ...]:
     """Of the rows of `labels` that name one term: an imported one, then the latest, then the highest."""
-    return max(rows, key=lambda row: (row["imported"], row["labelled_at"], _LOW_TO_HIGH.index(row["label"])))
+    return row["imported"], row["labelled_at"], _LOW_TO_HIGH.index(row["label"])
+
+
+def standing_label(rows: Iterable[Mapping[str, Any]]) -> Mapping[str, Any]:
+    return max(rows, key=precedence)
