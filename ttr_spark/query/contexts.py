@@ -1,66 +1,111 @@
-"""A term's contexts: the words beside it, and the terms whose context vectors are nearest."""
+"""A term's contexts: the words beside it, and the terms that keep the same company."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ttr_spark.config.settings import Settings
-from ttr_spark.query.lookup import Row, id_list
-from ttr_spark.query.reader import WorkspaceReader
+from ttr_spark.query.lookup import Row, TermLookup, id_list
 from ttr_spark.terms.words import is_content_tag, is_debris, is_function_word
-from ttr_spark.vectors.sums import from_lists
+from ttr_spark.vectors.counts import ContextCounts, count_contexts, merge_sorted
+from ttr_spark.vectors.neighbours import ReferenceSet
+from ttr_spark.vectors.sums import sum_window
+from ttr_spark.vectors.windows import WINDOWS, Window, offset_column
 
+_NEAR = 2
 # Function words and punctuation head the counts, so many more are read than are shown.
 _ELEMENTS_READ = 400
-# Rare terms' vectors are too thin to compare, and reading them all would take most of the time.
-_COMPARED_TERMS = 10_000
+# Rare terms' contexts are too thin to compare, and reading them all would take most of the time.
+_COMMONEST_COMPARED = 4000
+_BEST_COMPARED = 2000
+_TERMS_PER_BATCH = 256
 
 
-def context_words(reader: WorkspaceReader, form_ids: Sequence[int], most: int) -> list[Row]:
-    """The commonest content words within two places of the forms' mentions, on each side."""
-    counted = reader.rows(
-        f"""WITH beside AS (
-                SELECT unnest(['before', 'before', 'after', 'after']) AS side,
-                       unnest([left_2, left_1, right_1, right_2]) AS element_id
-                FROM mentions WHERE form_id IN ({id_list(form_ids)})),
-            commonest AS (
-                SELECT side, element_id, count(*) AS count FROM beside WHERE element_id IS NOT NULL
-                GROUP BY ALL ORDER BY count DESC, side, element_id LIMIT {_ELEMENTS_READ})
-            SELECT side, word, tag, count FROM index_vectors JOIN commonest USING (element_id)"""
-    )
-    words, tags = (pa.array([row[name] for row in counted], pa.string()) for name in ("word", "tag"))
-    is_verb = np.array([row["tag"].startswith(("VB", "VERB")) for row in counted], bool)
-    is_content = (is_content_tag(tags) | is_verb) & ~is_function_word(words) & ~is_debris(words)
-    sides: dict[str, Counter[str]] = {"before": Counter(), "after": Counter()}
-    for row, keep in zip(counted, is_content, strict=True):
-        if keep and len(row["word"]) > 1:
-            sides[row["side"]][row["word"]] += row["count"]
-    return [
-        {"side": side, "word": word, "count": count}
-        for side, counts in sides.items()
-        for word, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
-    ]
+class Contexts:
+    def __init__(self, lookup: TermLookup, term_id: int) -> None:
+        self._reader, self._settings = lookup.reader, lookup.settings
+        self._term_id = term_id
+        self._own = self._read_all([term_id])
 
+    def words(self, most: int) -> list[Row]:
+        """The commonest content words within two places of the term, on each side."""
+        entries = self._own.entries[np.abs(self._own.entries["offset"]) <= _NEAR]
+        commonest = np.argsort(-entries["count"].astype(np.int64), kind="stable")[:_ELEMENTS_READ]
+        elements = self._reader.table(
+            "SELECT element_id, word, tag FROM index_vectors WHERE element_id IN (SELECT unnest(?::BIGINT[]))",
+            [entries["element"][commonest].tolist()],
+        )
+        words, tags = elements["word"].combine_chunks(), elements["tag"].combine_chunks()
+        is_content = is_content_tag(tags) | np.asarray(pc.starts_with(tags, "V"))
+        is_shown = is_content & ~is_function_word(words) & ~is_debris(words)
+        word_of = {row["element_id"]: row["word"] for row in elements.filter(is_shown).to_pylist()}
 
-def cosines(
-    reader: WorkspaceReader, settings: Settings, term_id: int, references: Collection[int]
-) -> dict[int, float]:
-    """To the references and to the terms that most often stand alone, nearest first, in the first window."""
-    common = reader.table(f"SELECT term_id FROM terms ORDER BY standalone DESC, 1 LIMIT {_COMPARED_TERMS}")
-    rows = reader.table(
-        """SELECT term_id, positions, weights FROM context_vectors
-           WHERE window = ? AND term_id IN (SELECT unnest(?::BIGINT[]))""",
-        [settings.windows[0], [term_id, *references, *common["term_id"].to_pylist()]],
-    )
-    ids = rows["term_id"].to_numpy()
-    if term_id not in ids:
+        sides: dict[str, Counter[str]] = {"before": Counter(), "after": Counter()}
+        for offset, element, count in entries[np.isin(entries["element"], list(word_of))].tolist():
+            if len(word_of[element]) > 1:
+                sides["before" if offset < 0 else "after"][word_of[element]] += count
+        return [
+            {"side": side, "word": word, "count": count}
+            for side, counts in sides.items()
+            for word, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
+        ]
+
+    def nearest(self, references: Collection[int]) -> dict[int, float]:
+        """The cosines that k-nn takes in the first window, nearest first."""
+        counts = self._read_all(references)
+        if not len(counts.term_ids):
+            return {}
+        window, space = WINDOWS[self._settings.windows[0]], self._settings.space()
+        order = np.argsort(counts.term_ids)
+        reference_set = ReferenceSet(sum_window(counts, window, space)[order])
+        for _, rows, cosines in reference_set.nearest(sum_window(self._own, window, space), len(order)):
+            return dict(zip(counts.term_ids[order][rows[0]].tolist(), cosines[0].tolist(), strict=True))
         return {}
-    vectors = from_lists(rows.combine_chunks().to_batches()[0], settings.dimensions).astype(np.float64)
-    own = np.flatnonzero(ids == term_id)
-    norms = np.sqrt(vectors.power(2).sum(axis=1))
-    if not norms[own[0]]:
-        return {}
-    similarity = vectors @ vectors[own].toarray()[0] / np.maximum(norms * norms[own[0]], 1)
-    return {int(ids[row]): float(similarity[row]) for row in np.lexsort((ids, -similarity))}
+
+    def similar(self, most: int) -> dict[int, float]:
+        """Cosines to common and well-ranked terms, nearest first.
+
+        They are taken on the square roots of the counts, as "the" and "of" would drown the rest.
+        """
+        compared = self._reader.table(
+            f"""(SELECT term_id FROM terms ORDER BY standalone DESC, term_id LIMIT {_COMMONEST_COMPARED})
+                UNION SELECT term_id FROM scored_terms WHERE rank <= {_BEST_COMPARED}"""
+        )["term_id"].to_pylist()
+        own_features, own_counts = _features(self._own), np.append(self._own.entries["count"], 0.0)
+        found = {}
+        for counts in self._read(set(compared) - {self._term_id}):
+            places = pc.index_in(_features(counts), own_features).fill_null(-1).to_numpy()
+            rows, sizes = counts.entry_rows, counts.entries["count"].astype(float)
+            dots = np.bincount(rows, np.sqrt(sizes * own_counts[places]), len(counts.term_ids))
+            norms = np.sqrt(np.bincount(rows, sizes, len(counts.term_ids)) * own_counts.sum())
+            found |= dict(zip(counts.term_ids.tolist(), (dots / np.maximum(norms, 1)).tolist(), strict=True))
+        return {
+            one: found[one] for one in sorted(found, key=lambda one: (-found[one], one))[:most] if found[one]
+        }
+
+    def _read_all(self, term_ids: Collection[int]) -> ContextCounts:
+        batches = [counts.to_arrow() for counts in self._read(term_ids)]
+        schema = pa.schema({"term_id": pa.int64(), "entries": pa.binary()})
+        return ContextCounts.from_arrow(pa.Table.from_batches(batches, schema))
+
+    def _read(self, term_ids: Collection[int]) -> Iterator[ContextCounts]:
+        """The `literal` engine may store no counts; then they are made from the mentions."""
+        is_wanted = f"term_id IN ({id_list(term_ids)})"
+        if "context_counts" in self._reader.manifest.tables:
+            query = f"SELECT term_id, entries FROM context_counts WHERE {is_wanted}"
+            batches = iter(self._reader.stream(query, rows_per_batch=_TERMS_PER_BATCH))
+        else:
+            offsets = Window("around", self._settings.reach, ordered=False).offsets
+            mentions = self._reader.stream(
+                f"""SELECT term_id, {", ".join(map(offset_column, offsets))}
+                    FROM mentions JOIN variants USING (form_id) WHERE {is_wanted} ORDER BY term_id"""
+            )
+            batches = merge_sorted(count_contexts(batch, offsets).to_arrow() for batch in mentions)
+        return map(ContextCounts.from_arrow, batches)
+
+
+def _features(counts: ContextCounts) -> pa.Array:
+    """A hash of each element with its offset."""
+    return pa.array(counts.entries["element"] + (counts.entries["offset"].astype(np.int64) << 32))

@@ -6,7 +6,7 @@ from ttr_spark.errors import TtrError
 from ttr_spark.formats.decoding import storable
 from ttr_spark.query.absence import why_absent
 from ttr_spark.query.concordance import concordances
-from ttr_spark.query.contexts import context_words, cosines
+from ttr_spark.query.contexts import Contexts
 from ttr_spark.query.lookup import Row, TermLookup, id_list
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.results import Explanation
@@ -49,17 +49,16 @@ def explain_term(reader: WorkspaceReader, text: str) -> Explanation:
     form_ids = [variant.pop("form_id") for variant in variants]
     keys = [variant.pop("key") for variant in variants]
     references = {r["term_id"]: r for r in reader.rows("FROM reference_terms WHERE term_id IS NOT NULL")}
-    nearest = cosines(reader, lookup.settings, subject, references)
-    labelled = [one for one in nearest if one in references]
+    contexts = Contexts(lookup, subject)
+    nearest, similar = contexts.nearest(references), contexts.similar(_NEIGHBOURS)
     # Labels guessed from cue words are shown only to a user who has given none.
-    own = [one for one in labelled if not references[one]["weak"]] or labelled
+    own = [one for one in nearest if not references[one]["weak"]] or list(nearest)
     nearest_labelled = [one for one in own if one != subject][:_NEIGHBOURS]
-    similar = [one for one in nearest if one != subject and nearest[one] > 0][:_NEIGHBOURS]
-    ranked = _ranked(reader, nearest_labelled + similar)
+    ranked = _ranked(reader, [*nearest_labelled, *similar])
     return Explanation(
         scored[0]["term"],
         scores=scored[0] | {"terms": reader.manifest.tables["scored_terms"].rows, **_threshold(reader)},
-        score_parts=_ranker_parts(reader, subject) or _knn_part(lookup, scored[0], labelled, references),
+        score_parts=_ranker_parts(reader, subject) or _knn_part(lookup, scored[0], list(nearest), references),
         labels=given,
         variants=variants,
         acronyms=_acronyms(reader, keys),
@@ -68,8 +67,8 @@ def explain_term(reader: WorkspaceReader, text: str) -> Explanation:
             for one in nearest_labelled
             if one in ranked
         ],
-        similar_terms=[ranked[one] | {"cosine": nearest[one]} for one in similar if one in ranked],
-        context_words=context_words(reader, form_ids, _CONTEXT_WORDS),
+        similar_terms=[ranked[one] | {"cosine": similar[one]} for one in similar if one in ranked],
+        context_words=contexts.words(_CONTEXT_WORDS),
         concordance=concordances(reader, dict.fromkeys(form_ids, subject), _LINES).get(subject, []),
     )
 

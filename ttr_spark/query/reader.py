@@ -45,7 +45,9 @@ class WorkspaceReader:
         self._connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
         self._attached: set[str] = set()
 
-    def stream(self, query: str, parameters: Sequence[Any] = ()) -> pa.RecordBatchReader:
+    def stream(
+        self, query: str, parameters: Sequence[Any] = (), rows_per_batch: int = _ROWS_PER_BATCH
+    ) -> pa.RecordBatchReader:
         """Tables go by their bare names."""
         words = set(re.findall(r"\w+", query.lower()))
         for name in self.manifest.tables.keys() - self._attached:
@@ -57,7 +59,7 @@ class WorkspaceReader:
                 raise TtrError(
                     "The query gives no rows. Try: SELECT * FROM scored_terms ORDER BY rank LIMIT 20"
                 )
-            return result.to_arrow_reader(_ROWS_PER_BATCH)
+            return result.to_arrow_reader(rows_per_batch)
         except duckdb.Error as error:
             raise TtrError(self._explain(error)) from None
 
