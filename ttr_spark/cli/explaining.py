@@ -11,7 +11,6 @@ from ttr_spark.cli.arguments import Commands, add_command
 from ttr_spark.cli.output import printable
 from ttr_spark.results import Explanation
 
-_MOST_LISTED = 8
 _WIDTHS = range(60, 121)
 
 
@@ -24,16 +23,18 @@ def add_commands(commands: Commands) -> None:
 
 def explain(options: Namespace) -> None:
     """Show why a term ranks where it does, and how it is used; or why it is absent."""
-    found = api.explain(" ".join(options.term), workspace=options.workspace)
+    typed = " ".join(options.term)
+    found = api.explain(typed, workspace=options.workspace)
+    title = found.term if typed.lower() == found.term.lower() else f"{found.term} (asked for as {typed!r})"
     width = min(max(shutil.get_terminal_size((110, 0)).columns, _WIDTHS[0]), _WIDTHS[-1])
     is_guessed = any(row["weak"] for row in found.nearest_labelled)
     sections = {
-        found.term if found.scores else f"{found.term}: not among the terms": _summary(found),
+        title if found.scores else f"{found.term}: not among the terms": _summary(found),
         "What drove the score": [
             f"{p['value']:+7.2f}  {p['part']:<10} {p['meaning']}" for p in found.score_parts
         ],
-        "Variants": _listed(map(_variant, found.variants)),
-        "Acronyms defined in the text": _listed(map(_acronym, found.acronyms)),
+        "Variants": _listed(map(_variant, found.variants), 8),
+        "Acronyms defined in the text": _listed(map(_acronym, found.acronyms), 3),
         "Nearest labelled terms" + " (no labels yet: these are guessed from cue words)" * is_guessed: _terms(
             found.nearest_labelled
         ),
@@ -80,10 +81,10 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _listed(items: Iterable[str]) -> list[str]:
+def _listed(items: Iterable[str], most: int) -> list[str]:
     shown = list(items)
-    if len(shown) > _MOST_LISTED:
-        shown[_MOST_LISTED:] = [f"and {len(shown) - _MOST_LISTED:,} more"]
+    if len(shown) > most:
+        shown[most:] = [f"and {len(shown) - most:,} more"]
     return [", ".join(shown)] if shown else []
 
 

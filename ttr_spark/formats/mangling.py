@@ -7,7 +7,7 @@ _MONTH = r"(?:jan|ene|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nli]|aug|aoû|ago
 _VALUE = re.compile(
     rf"""
     (?:[\W\d_]|(?<=\d)e(?=[-+]?\d)|(?<=\d)\ ?[ap]m\b)*  # nothing, a number, a time, a date in digits
-    | \d+\W+{_MONTH}[^\W\d]*(?:\W+\d+)?\.? | {_MONTH}[^\W\d]*\W+\d+  # 2-Mar, Sep-02
+    | \d+\W+{_MONTH}\w?\.?(?:\W+\d+)? | {_MONTH}\w?\W+\d+  # 2-Mar, Sep-02
     | \#\S+ | err:\d+  # #NAME?, and LibreOffice's Err:509
     | true | false | wahr | falsch | vrai | faux | verdadero | falso
     """,

@@ -1,7 +1,6 @@
 """Why a phrase is not among the terms."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -76,18 +75,28 @@ def _why_no_candidate(lookup: TermLookup, phrase: str, lines: int) -> tuple[str,
         [f"(?i){body}", rf"(?i)(?:^|[^\pL\pN]){body}(?:$|[^\pL\pN])"],
     )
     hits = []
-    for row in with_sentences(lookup.reader, found["places"] or [], "text, tokens, tags, offsets"):
+    for row in with_sentences(lookup.reader, found["places"] or []):
         if match := re.search(rf"(?<![^\W_]){body}(?![^\W_])", row["text"], re.IGNORECASE):
             hits.append(row | {"char_start": match.start(), "char_end": match.end()})
     if not hits:
-        return "It is not in the text.", []
-    grammar = lookup.settings.grammar()
-    [(reason, _)] = Counter(_obstacle(hit, lookup.settings, grammar) for hit in hits).most_common(1)
+        is_long = len(phrase.split()) > lookup.settings.max_words
+        too_long = f" It is also too long: the setting max_words is {lookup.settings.max_words}." * is_long
+        return f"It is not in the text.{too_long}", []
+    # No occurrence is a candidate, so one will do; reading tokens is slow.
+    plainest = min(hits, key=lambda hit: _oddness(hit, phrase))
+    [witness] = with_sentences(lookup.reader, [plainest], "tokens, tags, offsets")
+    reason = _obstacle(witness, lookup.settings)
     sentences = f"{found['count']:,} sentence{'s' * (found['count'] != 1)}"
     return f"It is in {sentences}, but {reason}", best_lines(hits, lines)
 
 
-def _obstacle(hit: Row, settings: Settings, grammar: Grammar) -> str:
+def _oddness(hit: Row, phrase: str) -> tuple[bool, bool]:
+    text, start, end = hit["text"], hit["char_start"], hit["char_end"]
+    is_joined = bool((text[start - 1 : start] + text[end : end + 1]).strip(" ,.;:"))
+    return to_form(text[start:end]) != to_form(phrase), is_joined
+
+
+def _obstacle(hit: Row, settings: Settings) -> str:
     """What keeps one occurrence from being a candidate."""
     words = [to_form(token) for token in hit["tokens"]]
     spans = [(start, start + len(token)) for start, token in zip(hit["offsets"], hit["tokens"], strict=True)]
@@ -112,13 +121,13 @@ def _obstacle(hit: Row, settings: Settings, grammar: Grammar) -> str:
         return f"it is too short: the setting min_characters is {settings.min_characters}."
     if any(len(word) > MAX_WORD_CHARACTERS for word in words[first:stop]):
         return f"a token of over {MAX_WORD_CHARACTERS} characters is never part of a candidate."
-    if _matches(grammar, words[first:stop], tags):
+    if _matches(settings.grammar(), words[first:stop], tags):
         return f"as {form!r}, which is not merged with this spelling. Ask for that."
     if _matches(Grammar(settings.patterns, max_words=settings.max_words), words[first:stop], tags):
         tokens = pa.array(words[first:stop])
         barred = tokens.filter(is_debris(tokens) | is_function_word(tokens) | is_number_word(tokens))
         return f"the setting clean_words bars {barred[0].as_py()!r}, as a number, debris or a function word."
-    return f"its tags match no pattern: it is tagged {' '.join(tags)}. See the setting patterns."
+    return f"its tags match no pattern (the setting patterns): in {hit['doc_id']} they are {' '.join(tags)}."
 
 
 def _matches(grammar: Grammar, words: Sequence[str], tags: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from ttr_spark.query.lookup import Row, TermLookup, id_list
 from ttr_spark.terms.words import is_content_tag, is_debris, is_function_word
@@ -18,8 +19,8 @@ _NEAR = 2
 # Function words and punctuation head the counts, so many more are read than are shown.
 _ELEMENTS_READ = 400
 # Rare terms' contexts are too thin to compare, and reading them all would take most of the time.
-_COMMONEST_COMPARED = 4000
-_BEST_COMPARED = 2000
+_COMMONEST_COMPARED = 3000
+_BEST_COMPARED = 1500
 _TERMS_PER_BATCH = 256
 
 
@@ -34,8 +35,8 @@ class Contexts:
         entries = self._own.entries[np.abs(self._own.entries["offset"]) <= _NEAR]
         commonest = np.argsort(-entries["count"].astype(np.int64), kind="stable")[:_ELEMENTS_READ]
         elements = self._reader.table(
-            "SELECT element_id, word, tag FROM index_vectors WHERE element_id IN (SELECT unnest(?::BIGINT[]))",
-            [entries["element"][commonest].tolist()],
+            f"""SELECT element_id, word, tag FROM index_vectors
+                WHERE element_id IN ({id_list(entries["element"][commonest])})"""
         )
         words, tags = elements["word"].combine_chunks(), elements["tag"].combine_chunks()
         is_content = is_content_tag(tags) | np.asarray(pc.starts_with(tags, "V"))
@@ -73,14 +74,17 @@ class Contexts:
             f"""(SELECT term_id FROM terms ORDER BY standalone DESC, term_id LIMIT {_COMMONEST_COMPARED})
                 UNION SELECT term_id FROM scored_terms WHERE rank <= {_BEST_COMPARED}"""
         )["term_id"].to_pylist()
-        own_features, own_counts = _features(self._own), np.append(self._own.entries["count"], 0.0)
-        found = {}
+        own_features, own_counts = _features(self._own), self._own.entries["count"]
+        # The last place stands for every feature that the term lacks.
+        own = np.sqrt(np.append(own_counts / max(own_counts.sum(), 1), 0))
+        found: dict[int, float] = {}
         for counts in self._read(set(compared) - {self._term_id}):
-            places = pc.index_in(_features(counts), own_features).fill_null(-1).to_numpy()
-            rows, sizes = counts.entry_rows, counts.entries["count"].astype(float)
-            dots = np.bincount(rows, np.sqrt(sizes * own_counts[places]), len(counts.term_ids))
-            norms = np.sqrt(np.bincount(rows, sizes, len(counts.term_ids)) * own_counts.sum())
-            found |= dict(zip(counts.term_ids.tolist(), (dots / np.maximum(norms, 1)).tolist(), strict=True))
+            places = pc.index_in(_features(counts), own_features).fill_null(len(own) - 1).to_numpy()
+            sizes = counts.entries["count"].astype(float)
+            others = csr_array((sizes, places, counts.starts), shape=(len(counts.term_ids), len(own)))
+            norms = np.sqrt(np.maximum(others @ np.ones(len(own)), 1))
+            np.sqrt(others.data, out=others.data)
+            found |= dict(zip(counts.term_ids.tolist(), (others @ own / norms).tolist(), strict=True))
         return {
             one: found[one] for one in sorted(found, key=lambda one: (-found[one], one))[:most] if found[one]
         }
@@ -107,5 +111,5 @@ class Contexts:
 
 
 def _features(counts: ContextCounts) -> pa.Array:
-    """A hash of each element with its offset."""
-    return pa.array(counts.entries["element"] + (counts.entries["offset"].astype(np.int64) << 32))
+    """A hash for each element at each offset."""
+    return pa.array(counts.entries["element"] + counts.entries["offset"])

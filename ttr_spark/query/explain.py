@@ -111,7 +111,7 @@ def _acronyms(reader: WorkspaceReader, keys: Sequence[str]) -> list[Row]:
         return []
     return reader.rows(
         """SELECT acronym, long_form, documents, linked FROM acronyms
-           WHERE list_contains($1, key) OR list_contains($1, long_key)
+           WHERE key IN (SELECT unnest($1)) OR long_key IN (SELECT unnest($1))
            ORDER BY documents DESC, acronym, long_form""",
         [list(keys)],
     )

@@ -1,6 +1,7 @@
 """The sheet of terms to label next."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
@@ -43,13 +44,16 @@ def write_suggestions(reader: WorkspaceReader, out: Path, top: int, notify: Call
         row.values() for row in reader.rows("SELECT count(*) FROM scored_terms WHERE is_technology")
     )
     pool = read_pool(reader, boundary, list(labels))
+    if not pool.num_rows:
+        notify("No term is left to label, so no sheet was written.")
+        return 0
     if {row["label"] == TECHNOLOGY for row in scored} == {True, False}:
         chosen = next_batch(pool, boundary, [row["term"] for row in scored], top)
     else:
         chosen = first_batch(with_cues(reader, pool, lookup.settings.cue_words), top)
-    if not chosen:
-        notify("No term is left to label, so no sheet was written.")
-        return 0
+    # If the folder cannot be made, writing says why.
+    with suppress(OSError):
+        out.parent.mkdir(parents=True, exist_ok=True)
     write_sheet(_sheet(reader, pool.take(chosen)), out)
     return len(chosen)
 
