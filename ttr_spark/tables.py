@@ -245,6 +245,17 @@ KNN_SCORES = _table(
     ("k", "int", "Number of neighbours"),
     ("score", "double", "Summed cosines of the technologies among the k nearest reference terms"),
 )
+TERM_FEATURES = _table(
+    "term_features",
+    "one row per term: what the ranker reads; see ranking/signals.py",
+    "term_id",
+    *(_TERM_ID, _TERM, _WORDS, _STANDALONE),
+    *((name, "double", f"The signal `{name}`") for name in ("cues", "wholeness", "spread", "wording")),
+    ("features", "binary", "Packed (column, value) pairs of its hashed words and contexts"),
+    ("head_phrases", "bigint", "Phrases with the same head word"),
+    ("head_cued", "bigint", "Those of them that a cue word ever follows"),
+    public=False,
+)
 RANKER = _table(
     "ranker",
     "one row: the ranker as fitted",
@@ -263,12 +274,14 @@ RANKER_SCORES = _table(
     "one row per term; the `part_` columns sum to `score`",
     "term_id",
     *(_TERM_ID, _SCORE, _TERM_SCORE),
-    ("part_cues", "double", "Cue words follow it or end it, or the text gives it an acronym"),
+    ("part_cues", "double", "Cue words go with it or with its head word, or it has an acronym"),
     ("part_wholeness", "double", "It stands alone, rather than as a fragment of a longer phrase"),
     ("part_spread", "double", "Many documents mention it"),
-    ("part_wording", "double", "It is not worded like boilerplate, a name or a citation"),
-    ("part_labels", "double", "Its words and contexts resemble those of the labelled technologies"),
-    ("part_meaning", "double", "The encoder finds it close to the seed and labelled technologies"),
+    ("part_wording", "double", "It is not a lone word, nor worded like boilerplate, a title or a clause"),
+    ("part_meaning", "double", "Its words and their meaning resemble those of the seed technologies"),
+    ("part_context", "double", "The words around it resemble those around likely technologies"),
+    ("part_labels", "double", "It resembles the labelled technologies more than the other labelled terms"),
+    ("part_repeats", "double", "It does not repeat a better term, or it replaces its own fragment"),
 )
 SCORED_TERMS = _table(
     "scored_terms",

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from ttr_spark.errors import TtrError
+from ttr_spark.terms.cues import DEFAULT_CUE_WORDS
 from ttr_spark.terms.grammar import DEFAULT_PATTERNS, DEFAULT_TRIM
 from ttr_spark.terms.patterns import Grammar
 from ttr_spark.vectors.index import IndexSpace
@@ -20,9 +21,10 @@ _OneOrMore = BeforeValidator(_as_list)
 Texts = Annotated[list[str], _OneOrMore]
 Counts = Annotated[list[Annotated[int, Field(ge=1)]], _OneOrMore]
 Shares = Annotated[list[Annotated[float, Field(gt=0, le=1)]], _OneOrMore]
+Kinds = Annotated[list[Literal["methods", "devices", "components", "materials"]], _OneOrMore]
 
 # These name files or folders, and are made absolute when given.
-PATH_SETTINGS = ("model", "stop_lists", "thesaurus")
+PATH_SETTINGS = ("model", "stop_lists", "thesaurus", "encoder")
 
 
 def _setting(default: Any, description: str, **limits: Any) -> Any:
@@ -46,6 +48,7 @@ class Settings(BaseModel):
     max_words: int = _setting(5, "Most tokens in a candidate", ge=1, le=12)
     min_characters: int = _setting(2, "Fewest characters in a candidate", ge=1)
     trim_words: Texts = _setting(list(DEFAULT_TRIM), "Words and phrases that are never part of a candidate")
+    extra_trim_words: Texts = _setting([], "More of those, without replacing the default ones")
     clean_words: bool = _setting(True, "Keep markup, formulas and scanning debris out of candidates")
 
     merge_variants: bool = _setting(True, "Merge plural, hyphen, spacing and UK/US variants")
@@ -73,10 +76,31 @@ class Settings(BaseModel):
         [], "The paper's p: k as a share of the reference set; chosen from its size if unset"
     )
     cue_words: Texts = _setting(
-        ["technique", "technology", "method", "algorithm", "system"],
+        list(DEFAULT_CUE_WORDS),
         "Words that tend to follow a technology's name; their plurals count too",
     )
-    ranker: Literal["knn"] = _setting("knn", "What `score` is")
+
+    ranker: Literal["learned", "knn"] = _setting(
+        "learned", "What `score` is: `learned` (see [ranking](ranking.md)) or the paper's `knn`"
+    )
+    encoder: str = _setting(
+        "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9",
+        "The phrase encoder: `NAME@REVISION` on the Hugging Face hub, a folder, or `off`",
+        min_length=1,
+    )
+    shortlist: int = _setting(
+        10_000, "How many of the best terms are encoded and checked for repeats", ge=1, le=100_000
+    )
+    technology_kinds: Kinds = _setting(
+        ["methods", "devices"],
+        "The seeds that count as technologies: `methods`, `devices`, `components`, `materials`",
+        min_length=1,
+    )
+    seed_technologies: Texts = _setting([], "More examples of technologies; they need not be in the corpus")
+    seed_others: Texts = _setting([], "More examples of what is no technology")
+    threshold: float | None = _setting(
+        None, "The score at which technologies stop; from the labels if unset", allow_inf_nan=False
+    )
 
     @field_validator("windows")
     @classmethod
@@ -104,11 +128,15 @@ class Settings(BaseModel):
 
     def grammar(self) -> Grammar:
         return Grammar(
-            self.patterns, max_words=self.max_words, trim=self.trim_words, clean_words=self.clean_words
+            self.patterns, max_words=self.max_words, trim=self.trimmed, clean_words=self.clean_words
         )
 
     def space(self) -> IndexSpace:
         return IndexSpace(self.dimensions, self.nonzeros, self.seed)
+
+    @property
+    def trimmed(self) -> list[str]:
+        return self.trim_words + self.extra_trim_words
 
     @property
     def reach(self) -> int:

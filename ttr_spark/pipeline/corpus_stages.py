@@ -20,7 +20,7 @@ from ttr_spark.stages.terms import count_terms
 from ttr_spark.stages.variants import default_min_frequency, map_variants
 from ttr_spark.vectors.windows import WINDOWS
 
-_CANDIDATE_SETTINGS = ("patterns", "max_words", "min_characters", "trim_words", "clean_words")
+_CANDIDATE_SETTINGS = ("patterns", "max_words", "min_characters", "clean_words")
 _SPACE_SETTINGS = ("dimensions", "nonzeros", "seed")
 
 
@@ -37,7 +37,7 @@ def corpus_stages(request: Request) -> list[Stage]:
             t.MENTIONS,
             t.SENTENCES,
             lambda run, sentences: extract_mentions(sentences, settings),
-            values(*_CANDIDATE_SETTINGS, "context_word", "reach"),
+            values(*_CANDIDATE_SETTINGS, "context_word", "reach") | {"trim_words": settings.trimmed},
         ),
         Stage(
             t.INDEX_VECTORS,

@@ -15,6 +15,7 @@ from ttr_spark.formats.files import InputFile, list_files, read_file
 from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.formats.records import Columns
 from ttr_spark.formats.word_lists import read_stop_list, read_thesaurus
+from ttr_spark.ranking.encoder import Encoder, load_encoder
 from ttr_spark.tables import RECORDS
 from ttr_spark.terms.vocabulary import Vocabulary
 from ttr_spark.workspace.manifest import Manifest, local_path
@@ -34,6 +35,7 @@ class Request:
     labels_file: str | None
     # None leaves the stored labels as they are.
     labels: list[Label] | None
+    encoder: Encoder | None
 
 
 def check_request(
@@ -78,6 +80,7 @@ def check_request(
         list({file.path: file for found in files.values() for file in found}.values()),
         labels_file,
         file_labels,
+        load_encoder(settings.encoder) if settings.ranker == "learned" else None,
     )
 
 

@@ -1,12 +1,18 @@
 """The stages from labels to the ranked result. None of them reads the text."""
 
+import json
+from dataclasses import asdict
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ttr_spark import tables as t
 from ttr_spark.pipeline.context import Run, Stage
 from ttr_spark.pipeline.request import Request
+from ttr_spark.ranking.cold_start import choose_seeds
+from ttr_spark.ranking.fitting import fit_ranker
 from ttr_spark.stages.knn import neighbour_counts, score_by_neighbours
+from ttr_spark.stages.ranker import SparkTerms, list_features, score_terms
 from ttr_spark.stages.ranks import rank_terms
 from ttr_spark.stages.reference import add_weak_labels, match_labels
 from ttr_spark.terms.labelling import TECHNOLOGY
@@ -14,12 +20,33 @@ from ttr_spark.terms.labelling import TECHNOLOGY
 
 def scoring_stages(request: Request) -> list[Stage]:
     values = request.settings.values
+    learned = _ranker_stages(request) if request.settings.ranker == "learned" else []
+    by_ranker = (t.RANKER, t.RANKER_SCORES) if learned else ()
     return [
         Stage(
             t.REFERENCE_TERMS, (t.LABELS, t.VARIANTS, t.TERMS, t.MENTIONS), _reference, values("cue_words")
         ),
         Stage(t.KNN_SCORES, (t.CONTEXT_VECTORS, t.REFERENCE_TERMS), _knn, values("k", "neighbour_share")),
-        Stage(t.SCORED_TERMS, (t.TERMS, t.KNN_SCORES, t.REFERENCE_TERMS), _ranks, values("ranker")),
+        *learned,
+        Stage(
+            t.SCORED_TERMS,
+            (t.TERMS, t.KNN_SCORES, t.REFERENCE_TERMS, *by_ranker),
+            _ranks,
+            values("ranker", "threshold"),
+        ),
+    ]
+
+
+def _ranker_stages(request: Request) -> list[Stage]:
+    settings = request.settings
+    fitting = settings.values("shortlist", "threshold") | {
+        "seeds": choose_seeds(settings.technology_kinds, settings.seed_technologies, settings.seed_others),
+        "encoder": request.encoder and request.encoder.fingerprint,
+    }
+    return [
+        Stage(t.TERM_FEATURES, (t.TERMS, t.CONTEXT_COUNTS), _features, settings.values("cue_words")),
+        Stage(t.RANKER, (t.TERM_FEATURES, t.REFERENCE_TERMS), _fit, fitting),
+        Stage(t.RANKER_SCORES, (t.TERM_FEATURES, t.RANKER), _ranker_scores),
     ]
 
 
@@ -39,17 +66,50 @@ def _knn(run: Run) -> DataFrame:
     return score_by_neighbours(run.read(t.CONTEXT_VECTORS), _reference_set(run), run.settings)
 
 
+def _features(run: Run) -> DataFrame:
+    return list_features(run.read(t.TERMS), run.read(t.CONTEXT_COUNTS), run.settings.cue_words)
+
+
+def _fit(run: Run) -> None:
+    settings = run.settings
+    references = run.workspace.read_rows(t.REFERENCE_TERMS).to_pylist()
+    fitted = fit_ranker(
+        SparkTerms(run.read(t.TERM_FEATURES), run.workspace.rows(t.TERM_FEATURES)),
+        {
+            row["term_id"]: row["label"]
+            for row in references
+            if row["term_id"] is not None and not row["weak"]
+        },
+        choose_seeds(settings.technology_kinds, settings.seed_technologies, settings.seed_others),
+        run.request.encoder,
+        shortlist=settings.shortlist,
+        threshold=settings.threshold,
+    )
+    row = {"labels": fitted.labels, "chosen": json.dumps(fitted.chosen), "model": fitted.ranker.to_bytes()}
+    run.workspace.write_rows(t.RANKER, [row | asdict(fitted.verdict)])
+
+
+def _ranker_scores(run: Run) -> DataFrame:
+    return score_terms(run.read(t.TERM_FEATURES), run.workspace.read_rows(t.RANKER, "model")[0][0].as_py())
+
+
 def _ranks(run: Run) -> DataFrame:
     k = neighbour_counts(run.settings, len(_reference_set(run)))[0]
     is_first = (F.col("window") == run.settings.windows[0]) & (F.col("k") == k)
-    scores = (
-        run.read(t.KNN_SCORES).where(is_first).select("term_id", "score", F.col("score").alias("knn_score"))
-    )
+    knn = run.read(t.KNN_SCORES).where(is_first).select("term_id", F.col("score").alias("knn_score"))
+    if run.settings.ranker == "learned":
+        scores = run.read(t.RANKER_SCORES).select("term_id", "score", "term_score")
+        terms = run.read(t.TERMS).join(knn, "term_id", how="inner")
+        threshold = run.workspace.read_rows(t.RANKER, "threshold")[0][0].as_py()
+    else:
+        scores = knn.withColumns({"score": F.col("knn_score"), "term_score": F.lit(None).cast("double")})
+        terms = run.read(t.TERMS)
+        threshold = k / 2 if run.settings.threshold is None else run.settings.threshold
     return rank_terms(
-        run.read(t.TERMS),
-        scores.withColumn("term_score", F.lit(None).cast("double")),
+        terms,
+        scores,
         run.read(t.REFERENCE_TERMS),
-        threshold=k / 2,
+        threshold=threshold,
         term_count=run.workspace.rows(t.TERMS),
         run_id=run.run_id,
     )

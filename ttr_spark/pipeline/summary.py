@@ -4,6 +4,7 @@ from collections import Counter
 
 from ttr_spark import tables as t
 from ttr_spark.pipeline.request import Progress
+from ttr_spark.ranking.learning import FEWEST_TO_VALIDATE
 from ttr_spark.results import RunSummary
 from ttr_spark.terms.labelling import TECHNOLOGY
 from ttr_spark.workspace.folder import Workspace
@@ -45,7 +46,26 @@ def summarise(workspace: Workspace, stage_seconds: dict[str, float], progress: P
         )
     if note := _weak_label_note(found):
         progress(note)
+    if workspace.state(t.RANKER) and summary.terms:
+        progress(_ranker_note(workspace))
     return summary
+
+
+def _ranker_note(workspace: Workspace) -> str:
+    [ranker] = workspace.read_rows(
+        t.RANKER, *(name for name in t.RANKER.names if name != "model")
+    ).to_pylist()
+    measures = [
+        f"{name} {ranker[name.lower()]:.2f}"
+        for name in ("AUC", "precision", "recall")
+        if ranker[name.lower()] is not None
+    ]
+    quality = (
+        f"Cross-validated on {ranker['labels']:,} labels: {', '.join(measures)}."
+        if measures
+        else f"Cross-validation needs {FEWEST_TO_VALIDATE} labelled technologies, and as many other labels."
+    )
+    return f"Technologies stop at a score of {ranker['threshold']:g} ({ranker['threshold_from']}). {quality}"
 
 
 def _weak_label_note(references: list[dict]) -> str | None:

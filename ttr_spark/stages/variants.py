@@ -60,7 +60,7 @@ def map_variants(
         "form",
     )
     whole_term = best_first.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)
-    written = F.first("spelling" if cased else "form").over(whole_term)
+    written = F.first(_without_token_gaps(F.col("spelling")) if cased else F.col("form")).over(whole_term)
     return (
         linked.withColumn("term_id", term_id(F.col("term_key")))
         .withColumns(
@@ -73,6 +73,11 @@ def map_variants(
         .where(F.col("term_frequency") >= min_frequency)
         .select(*VARIANTS.names)
     )
+
+
+def _without_token_gaps(spelling: Column) -> Column:
+    """Tokens are stored with spaces between them: "Parkinson 's disease", "tf / idf"."""
+    return F.regexp_replace(spelling, " (['’][sS])(?= |$)| (/) ", "$1$2")
 
 
 def _relink(forms: DataFrame, links: DataFrame, column: str, reason: str) -> DataFrame:

@@ -4,6 +4,11 @@ from collections.abc import Iterable
 
 from ttr_spark.terms.keys import to_form
 
+DEFAULT_CUE_WORDS = (
+    *("technique", "technology", "method", "algorithm", "system", "approach", "procedure", "process"),
+    *("module", "tool", "task", "engine", "software", "strategy", "scheme"),
+)
+
 
 def with_plurals(cue_words: Iterable[str]) -> list[str]:
     """Endings that make no word match nothing, so all are tried."""
