@@ -42,7 +42,7 @@ def test_references_that_float32_cannot_tell_apart():
     assert scores(term, np.array([[0, 1], [1, 0]]), [False, True], [1])[0, 0] > 0.7
 
 
-@pytest.mark.parametrize("scale", [1, 30, 100_000])
+@pytest.mark.parametrize("scale", [1, 30, 200, 100_000])
 def test_scores_match_a_plain_implementation(scale):
     rng = np.random.default_rng(scale)
     terms, references = random_vectors(rng, 40, scale), random_vectors(rng, 150, scale)
@@ -84,3 +84,19 @@ def test_scores_do_not_depend_on_the_block(scale):
 )
 def test_choice_of_k(references, share, k):
     assert choose_k(references, share) == k
+
+
+def test_many_references_of_very_different_sizes():
+    """Enough for several tiles and groups, with products on both sides of each number type's limit."""
+    rng = np.random.default_rng(0)
+
+    def vectors(count):
+        entries = rng.integers(-3, 4, (count, 60)) * (rng.random((count, 60)) < 0.1)
+        return entries * rng.choice([1, 7, 50, 3000], (count, 1)) + np.eye(60, dtype=int)[:1]
+
+    terms, references = vectors(30), vectors(700)
+    is_technology = rng.random(700) < 0.5
+    for term, together in zip(terms, scores(terms, references, is_technology, [5]), strict=True):
+        assert scores(term[None], references, is_technology, [5])[0] == together
+        expected = plain_method.knn_score(term.tolist(), references.tolist(), is_technology, 5)
+        assert together[0] == pytest.approx(expected, abs=1e-9)

@@ -24,6 +24,16 @@ _DEFAULTS = {
     # Our Delta logs are short; the default of 50 tasks to read one costs seconds a table.
     "spark.databricks.delta.snapshotPartitions": "1",
 }
+_JAVA_OPTIONS = " ".join(
+    (
+        "-XX:+UseParallelGC",
+        # On few cores, compiling Spark's planner takes a third of the JVM's time from the tasks.
+        "-XX:CompileThresholdScaling=8",
+        "-XX:MaxInlineLevel=9",
+        "-Darrow.enable_unsafe_memory_access=true",
+        "-Darrow.enable_null_check_for_get=false",
+    )
+)
 # For work that ends before generated code and Java's optimising compiler would pay for themselves.
 SMALL_JOB_CONF = {
     "spark.driver.extraJavaOptions": (
@@ -130,7 +140,11 @@ def _embedded_conf(jars: list[Path]) -> dict[str, str]:
         "spark.driver.memory": f"{heap // 2**20}m",
         "spark.driver.maxResultSize": "0",
         "spark.driver.extraClassPath": os.pathsep.join(map(str, jars)),
-        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC",
+        "spark.driver.extraJavaOptions": _JAVA_OPTIONS,
+        # Short tasks, so that no core waits long for the last one.
+        "spark.sql.adaptive.advisoryPartitionSizeInBytes": "16m",
+        "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold": "64m",
+        "spark.sql.files.maxPartitionBytes": "64m",
         "spark.sql.shuffle.partitions": str(8 * slots),
         "spark.sql.session.timeZone": "UTC",
         "spark.databricks.delta.writeChecksumFile.enabled": "false",

@@ -11,12 +11,12 @@ from fractions import Fraction
 import numpy as np
 from scipy.sparse import csr_array
 
-_EXACT_IN_FLOAT32 = 2**24
 _BLOCK_CELLS = 2**21
 # A tile of the reference matrix this wide stays in the CPU's cache while sparse rows pass over it.
-_TILE_COLUMNS = 128
+_TILE_COLUMNS = 256
 # Past this share of non-zero entries, a dense product is the faster.
-_DENSE_SHARE = 1 / 12
+_DENSE_SHARE = 1 / 6
+_GROUPS_PER_NEIGHBOUR = 8
 
 
 def choose_k(references: int, share: float | None = None) -> int:
@@ -29,10 +29,13 @@ def choose_k(references: int, share: float | None = None) -> int:
 class ReferenceSet:
     def __init__(self, vectors: csr_array) -> None:
         """Of equally similar references, the earlier row is the nearer."""
-        self._vectors = vectors
-        self._norms = _norms(vectors)
+        norms = _norms(vectors)
+        # Sorted by norm, most tiles and blocks hold small numbers only, and fit a narrow, fast type.
+        self._rows = np.argsort(norms, kind="stable")
+        self._vectors = vectors[self._rows]
+        self._norms = norms[self._rows]
         self._inverse_norms = _inverse(self._norms)
-        self._tiles: dict[type, list[np.ndarray]] = {}
+        self._tiles: dict[tuple[int, type], np.ndarray] = {}
 
     def __len__(self) -> int:
         return self._vectors.shape[0]
@@ -42,20 +45,16 @@ class ReferenceSet:
         if not len(self):
             return
         norms = _norms(terms)
-        # By Cauchy-Schwarz, no partial sum of a dot product passes the product of the norms.
-        is_small = norms * self._norms.max() < _EXACT_IN_FLOAT32
         is_dense = np.diff(terms.indptr) > _DENSE_SHARE * terms.shape[1]
         block_rows = min(4096, max(64, _BLOCK_CELLS // len(self)))
-        for dtype, fits in ((np.float32, is_small), (np.float64, ~is_small)):
-            for dense in (False, True):
-                alike = np.flatnonzero((norms > 0) & fits & (is_dense == dense))
-                for start in range(0, len(alike), block_rows):
-                    rows = alike[start : start + block_rows]
-                    block = terms[rows].astype(dtype)
-                    block = block.toarray() if dense else block
-                    dots = np.hstack([block @ tile for tile in self._tiles_as(dtype)])
-                    columns, scaled = self._top(dots, min(k, len(self)))
-                    yield rows, columns, scaled / norms[rows, None]
+        for dense in (False, True):
+            alike = np.flatnonzero((norms > 0) & (is_dense == dense))
+            alike = alike[np.argsort(norms[alike], kind="stable")]
+            for start in range(0, len(alike), block_rows):
+                rows = alike[start : start + block_rows]
+                dots = self._dots(terms[rows], norms[rows[-1]], dense)
+                references, scaled = self._top(dots, min(k, len(self)))
+                yield rows, references, scaled / norms[rows, None]
 
     def scores(self, terms: csr_array, is_technology: np.ndarray, ks: Sequence[int]) -> np.ndarray:
         """For each term and k, the summed cosines of the technologies among its k nearest references."""
@@ -65,24 +64,41 @@ class ReferenceSet:
             scores[rows] = np.cumsum(np.where(is_technology[columns], cosines, 0.0), axis=1)[:, last]
         return scores
 
-    def _tiles_as(self, dtype: type) -> list[np.ndarray]:
-        if dtype not in self._tiles:
-            self._tiles[dtype] = [
-                self._vectors[start : start + _TILE_COLUMNS].astype(dtype).T.toarray(order="C")
-                for start in range(0, len(self), _TILE_COLUMNS)
-            ]
-        return self._tiles[dtype]
+    def _dots(self, block: csr_array, largest_norm: float, dense: bool) -> np.ndarray:
+        dots = np.empty((block.shape[0], len(self)), _exact_type(largest_norm, self._norms[-1], True))
+        blocks = {}
+        for start in range(0, len(self), _TILE_COLUMNS):
+            columns = slice(start, start + _TILE_COLUMNS)
+            dtype = _exact_type(largest_norm, self._norms[columns][-1], dense)
+            if dtype not in blocks:
+                blocks[dtype] = block.astype(dtype).toarray() if dense else block.astype(dtype)
+            if (start, dtype) not in self._tiles:
+                self._tiles[start, dtype] = self._vectors[columns].astype(dtype).T.toarray(order="C")
+            dots[:, columns] = blocks[dtype] @ self._tiles[start, dtype]
+        return dots
 
     def _top(self, dots: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Shortlists in the block's own precision, with a margin for its rounding, and decides in float64."""
         rough = dots * self._inverse_norms.astype(dots.dtype)
-        kth = np.partition(rough, -k, axis=1)[:, -k]
-        cells = np.flatnonzero(rough >= (kth - 1e-6 * np.abs(kth))[:, None])
+        # The k-th of some groups' maxima is at most the k-th of all, and much cheaper to find.
+        groups = min(len(self), max(128, _GROUPS_PER_NEIGHBOUR * k))
+        maxima = rough[:, : len(self) // groups * groups].reshape(len(dots), -1, groups).max(axis=1)
+        floor = np.partition(maxima, -k, axis=1)[:, -k]
+        cells = np.flatnonzero(rough >= (floor - 1e-6 * np.abs(floor))[:, None])
         rows, columns = np.divmod(cells, len(self))
         scaled = dots.ravel()[cells] * self._inverse_norms[columns]
-        order = np.lexsort((-scaled, rows.astype(np.int16)))
+        references = self._rows[columns]
+        order = np.lexsort((references, -scaled, rows.astype(np.int16)))
         chosen = order[np.searchsorted(rows, np.arange(len(dots)))[:, None] + np.arange(k)]
-        return columns[chosen], scaled[chosen]
+        return references[chosen], scaled[chosen]
+
+
+def _exact_type(term_norm: float, reference_norm: float, floating: bool) -> type:
+    """By Cauchy-Schwarz, no entry and no partial sum of a dot product passes the product of the norms."""
+    bound = term_norm * max(1.0, reference_norm)
+    if bound < 2**15 - 1 and not floating:
+        return np.int16
+    return np.float32 if bound < 2**24 else np.float64
 
 
 def _norms(vectors: csr_array) -> np.ndarray:
