@@ -43,7 +43,7 @@ def labels_by_key(path: Path) -> dict[str, str]:
 def precisions(best_first: Sequence[str], gold: Mapping[str, str]) -> list[float]:
     """Strict counts a term that nobody annotated as wrong; judged skips it."""
     strict = [gold.get(key) for key in keys_of(best_first, merge_variants=True)]
-    lists = {"strict": strict, "judged": list(filter(None, strict))}
+    lists: dict[str, list] = {"strict": strict, "judged": list(filter(None, strict))}
     cuts = (measure.split("@") for measure in MEASURES)
     return [lists[kind][: int(depth)].count(TECHNOLOGY) / int(depth) for kind, depth in cuts]
 

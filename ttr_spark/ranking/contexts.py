@@ -50,12 +50,12 @@ def count_neighbours(counts: ContextCounts, terms: Sequence[str], cue_words: Ite
 
     far_before, before, after, far_after = map(at, (-2, -1, 1, 2))
     using = _USING.split()
-    modifies = before.tagged(f"{_NOUNS} {_ADJECTIVES} VBN VBG CD NUM")
+    modifies = before.tagged(f"{_NOUNS} {_ADJECTIVES} VBN VBG CD NUM") & ~before.among(using)
 
     # Hashing is slow, so only for the terms that a bracket ever follows.
     bracketed = np.flatnonzero(after.total(after.among(["("])))
     acronyms = np.zeros((2, len(terms)), np.int64)
-    letters = [initials(terms[row]) for row in bracketed]
+    letters = [initials(terms[row]) for row in bracketed.tolist()]
     acronyms[:, bracketed] = word_ids(letters), word_ids(f"{short}s" for short in letters)
     return Neighbours(
         cue_after=after.total(after.among(with_plurals(cue_words))),

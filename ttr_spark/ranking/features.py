@@ -22,7 +22,9 @@ DECIMALS = 4
 def describe_terms(terms: pa.RecordBatch, cue_words: Sequence[str]) -> pa.RecordBatch:
     """From the columns of `terms` and `context_counts`. Sums over `head` complete the rows."""
     shown = terms["term"].to_pylist()
-    frequency, standalone = terms["frequency"].to_numpy(), terms["standalone"].to_numpy()
+    frequency, standalone, documents = (
+        terms[name].to_numpy() for name in ("frequency", "standalone", "documents")
+    )
     counts = ContextCounts.from_arrow(terms)
     neighbours = count_neighbours(counts, shown, cue_words)
     words = list(map(split_words, shown))
@@ -32,8 +34,8 @@ def describe_terms(terms: pa.RecordBatch, cue_words: Sequence[str]) -> pa.Record
     measured = {
         "cues": signals.cues(neighbours, frequency, ends_in_cue),
         "wholeness": signals.wholeness(neighbours, frequency, standalone),
-        "spread": signals.spread(terms["documents"].to_numpy()),
-        "wording": signals.wording(shown, terms["tags"].to_pylist(), neighbours, frequency),
+        "spread": signals.spread(documents),
+        "wording": signals.wording(shown, terms["tags"].to_pylist(), neighbours, frequency, documents),
     }
     return pa.record_batch(
         {

@@ -13,7 +13,7 @@ from ttr_spark.ranking.learning import FEWEST_TO_VALIDATE, Examples, learn_techn
 from ttr_spark.ranking.model import PARTS, Ranker, total
 from ttr_spark.ranking.repeats import repeat_adjustments
 from ttr_spark.ranking.sources import LocalTerms, TermSource
-from ttr_spark.ranking.threshold import Verdict, judge
+from ttr_spark.ranking.threshold import Verdict, default_threshold, judge
 from ttr_spark.terms.labelling import TECHNOLOGY
 
 _RANDOM_TERMS, _COMMON_TERMS = 2500, 4500
@@ -40,7 +40,8 @@ def fit_ranker(
     threshold: float | None,
 ) -> Fitted:
     """`labels` are the user's own, by `term_id`."""
-    no_verdict = judge(np.zeros(0), np.zeros(0, bool), threshold)
+    default = default_threshold(source.size)
+    no_verdict = judge(np.zeros(0), np.zeros(0, bool), threshold, default)
     if not source.size:
         return Fitted(Ranker(), no_verdict, 0, {})
     # Ids are hashes, so the least are a random sample.
@@ -59,7 +60,7 @@ def fit_ranker(
         ranker, chosen = replace(ranker, labels=learned.scorer), learned.chosen
         if learned.held_out_scores is not None:
             own = given[examples.rows] != ""
-            verdict = judge(learned.held_out_scores[own], examples.targets[own] == 1, threshold)
+            verdict = judge(learned.held_out_scores[own], examples.targets[own] == 1, threshold, default)
     if examples := _balanced(np.isin(given, (TECHNOLOGY, "term")), given == "invalid"):
         ranker = replace(ranker, termhood=learn_termhood(sample, cold_parts, examples))
 
@@ -91,7 +92,7 @@ def _technology_examples(given: np.ndarray, cold_scores: np.ndarray) -> Examples
     best, rest = np.split(by_score, [len(by_score) // 10])
     surplus = int(positive.sum() - negative.sum())
     if surplus < 0 and positive.sum() < FEWEST_TO_VALIDATE:
-        guesses = np.sort(best)[:_GUESSED_EXAMPLES]
+        guesses = best[:_GUESSED_EXAMPLES]
         positive[guesses] = True
     elif surplus > 0 and negative.sum() < FEWEST_TO_VALIDATE:
         guesses = np.sort(rest)[:: max(1, len(rest) // _GUESSED_EXAMPLES)]
@@ -102,7 +103,7 @@ def _technology_examples(given: np.ndarray, cold_scores: np.ndarray) -> Examples
     if not (positive.any() and negative.any()):
         return None
     rows = np.flatnonzero(positive | negative)
-    return Examples(rows, positive[rows].astype(float), weights[rows])
+    return Examples(rows, positive[rows].astype(float), weights[rows], is_representative=not len(guesses))
 
 
 def _balanced(positive: np.ndarray, negative: np.ndarray) -> Examples | None:
@@ -116,6 +117,8 @@ def _balanced(positive: np.ndarray, negative: np.ndarray) -> Examples | None:
 def _with_shortlist(ranker: Ranker, shortlist: Terms) -> Ranker:
     values = ranker.measure(shortlist)
     phrases = shortlist.rows["term"].to_pylist()
-    repeats = repeat_adjustments(phrases, total(values), shortlist["standalone"], shortlist.vectors)
+    repeats = repeat_adjustments(
+        phrases, total(values), shortlist["standalone"], shortlist["wording"], shortlist.vectors
+    )
     values[PARTS.index("repeats")] = repeats.round(DECIMALS)
     return replace(ranker, shortlist_ids=shortlist["term_id"], shortlist_values=values)

@@ -1,10 +1,10 @@
 """What labels add to the cold start.
 
-The labels get a model of their own, which is added to the cold score and never replaces it. Labels
+The labels get a model of their own, which is blended into the cold score. Labels
 chosen near the threshold say nothing for the cold score, so a free fit would throw it away.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -18,17 +18,18 @@ from ttr_spark.ranking.words import WORD_COLUMNS
 # With fewer labels of a class, nothing is cross-validated.
 FEWEST_TO_VALIDATE = 5
 # The log-odds of a technology rise by about this much for each point of score.
-LOG_ODDS_PER_POINT = 0.5
+LOG_ODDS_PER_POINT = 0.7
 
 _FOLDS = 5
 _PENALTIES = (1.0, 0.3)
 _STRENGTHS = (0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0)
 _USUAL_STRENGTH = 1.5
-_SLOPE_DEVIATION = 0.15
+_SLOPE_DEVIATION, _LOG_STRENGTH_DEVIATION = 0.15, 0.5
 # How freely each kind of feature is fitted.
 _FEATURE_SCALES = np.repeat([0.5, 1.0], WORD_COLUMNS)
 _VECTOR_SCALE = 0.6
-_SPREAD = COLD_PARTS.index("spread")
+# The parts that say how like a technology a term is. Labels blend with these, and leave the others.
+_IS_LIKENESS = np.array([float(name in ("cues", "meaning", "context")) for name in COLD_PARTS])
 _PART_SCALES = np.array([0.0 if name == "spread" else 0.1 for name in COLD_PARTS])
 _TERMHOOD_PRIOR = np.array([0.3 if name in ("cues", "wholeness", "wording") else 0.0 for name in COLD_PARTS])
 
@@ -40,9 +41,11 @@ class Examples:
     rows: np.ndarray
     targets: np.ndarray
     weights: np.ndarray
+    # Not so if one class is guessed, or if the labels mostly correct the cold start.
+    is_representative: bool = True
 
     def where(self, chosen: np.ndarray) -> "Examples":
-        return Examples(self.rows[chosen], self.targets[chosen], self.weights[chosen])
+        return Examples(self.rows[chosen], self.targets[chosen], self.weights[chosen], self.is_representative)
 
 
 @dataclass(frozen=True)
@@ -54,19 +57,39 @@ class Learned:
 
 
 def learn_technologies(sample: Terms, cold_parts: np.ndarray, examples: Examples) -> Learned:
-    """Cross-validation chooses the penalty of the labels' model, and its strength in the score."""
+    """Cross-validation chooses the penalty of the labels' model, and its strength in the blend."""
+    cold = cold_parts.sum(axis=0)[examples.rows]
+    if np.cov(cold, examples.targets)[0, 1] <= 0:
+        examples = replace(examples, is_representative=False)
+    by_penalty = {penalty: _fit(sample, cold_parts, examples, penalty) for penalty in _PENALTIES}
+    votes = {penalty: scorer(sample, cold_parts) for penalty, scorer in by_penalty.items()}
+    likeness = _IS_LIKENESS @ cold_parts
+    centre = float(likeness.mean())
+
+    def shrinkage(penalty: float, strength: float) -> float:
+        """Keeps the blend on the cold scale, so that it never drowns wholeness, wording and spread."""
+        blended = float(np.std(likeness + strength * votes[penalty]))
+        return min(1.0, float(likeness.std()) / blended) if blended else 1.0
+
     penalty, strength, scores = _PENALTIES[0], _USUAL_STRENGTH, None
     if np.bincount(examples.targets.astype(int), minlength=2).min() >= FEWEST_TO_VALIDATE:
         held_out = {penalty: _held_out(sample, cold_parts, examples, penalty) for penalty in _PENALTIES}
-        parts = cold_parts[:, examples.rows]
-        evidence, biases = parts.sum(axis=0) - parts[_SPREAD], _selection_biases(sample, examples)
-        penalty, strength = min(
-            product(_PENALTIES, _STRENGTHS),
-            key=lambda pair: _cost(evidence + pair[1] * held_out[pair[0]], biases, examples, pair[1]),
-        )
-        scores = parts.sum(axis=0) + strength * held_out[penalty]
-    features, parts, vector, bias = _fit(sample, cold_parts, examples, penalty)
-    scorer = Scorer.build(sample, strength * features, strength * parts, strength * vector, strength * bias)
+        centred = likeness[examples.rows] - centre
+        strengths = _STRENGTHS if examples.is_representative else (_USUAL_STRENGTH,)
+        tried = {
+            (penalty, strength): cold
+            - centred
+            + shrinkage(penalty, strength) * (centred + strength * held_out[penalty])
+            for penalty, strength in product(_PENALTIES, strengths)
+        }
+        biases = _selection_biases(sample, examples)
+        penalty, strength = min(tried, key=lambda pair: _cost(tried[pair], biases, examples, pair[1]))
+        scores = tried[penalty, strength]
+
+    shrink, own = shrinkage(penalty, strength), by_penalty[penalty]
+    weight = shrink * strength
+    parts, bias = weight * own.parts - (1 - shrink) * _IS_LIKENESS, weight * own.bias + (1 - shrink) * centre
+    scorer = Scorer.build(sample, weight * own.features, parts, weight * own.vector, bias)
     return Learned(scorer, {"penalty": penalty, "strength": strength}, scores)
 
 
@@ -81,49 +104,47 @@ def learn_termhood(sample: Terms, cold_parts: np.ndarray, examples: Examples) ->
     return Scorer.build(sample, features, parts + _TERMHOOD_PRIOR, vector, fitted.bias)
 
 
-def _fit(
-    sample: Terms, cold_parts: np.ndarray, examples: Examples, penalty: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-    """The arguments of `Scorer.build`, with a bias that makes the sample's mean 0."""
+def _fit(sample: Terms, cold_parts: np.ndarray, examples: Examples, penalty: float) -> Scorer:
+    """The labels' own model, whose mean over the sample is 0. It can score the sample's terms only."""
     sparse, dense = _design(sample.take(examples.rows), cold_parts[:, examples.rows])
     with_biases = np.hstack([dense, _selection_biases(sample, examples)])
     fitted = fit_linear(
         examples.targets, sparse=sparse, dense=with_biases, weights=examples.weights, penalty=penalty
     )
     features, parts, vector = _unscaled(fitted.sparse, fitted.dense[: dense.shape[1]])
-    return (
-        features,
-        parts,
-        vector,
-        -float(Scorer(features, parts, vector, 0.0, features)(sample, cold_parts).mean()),
-    )
+    votes = Scorer(features, parts, vector, 0.0, features)(sample, cold_parts)
+    likeness = _IS_LIKENESS @ cold_parts
+    slope = float(np.mean((votes - votes.mean()) * likeness) / (likeness.var() or 1))
+    if slope < 0 and not examples.is_representative:
+        # A user who labels only the ranker's mistakes does not want the ranking turned over.
+        parts, votes = parts - slope * _IS_LIKENESS, votes - slope * likeness
+    bias = -float(votes.mean())
+    return Scorer(features, parts, vector, bias, features, bias)
 
 
 def _held_out(sample: Terms, cold_parts: np.ndarray, examples: Examples, penalty: float) -> np.ndarray:
     # Rows are in the order of a hash, so dealing each class out in turn makes random, stratified folds.
     folds = np.empty(len(examples.rows), int)
     folds[np.argsort(examples.targets, kind="stable")] = np.arange(len(folds)) % _FOLDS
-    values = np.empty(len(folds))
+    votes = np.empty(len(folds))
     for fold in range(_FOLDS):
-        features, parts, vector, bias = _fit(sample, cold_parts, examples.where(folds != fold), penalty)
+        scorer = _fit(sample, cold_parts, examples.where(folds != fold), penalty)
         rows = examples.rows[folds == fold]
-        values[folds == fold] = Scorer(features, parts, vector, bias, features, bias)(
-            sample.take(rows), cold_parts[:, rows]
-        )
-    return values
+        votes[folds == fold] = scorer(sample.take(rows), cold_parts[:, rows])
+    return votes
 
 
-def _cost(evidence: np.ndarray, biases: np.ndarray, examples: Examples, strength: float) -> float:
+def _cost(scores: np.ndarray, biases: np.ndarray, examples: Examples, strength: float) -> float:
     """The held-out loss, plus priors that only many labels outweigh: on the strength, and on the slope."""
-    dense = np.column_stack([_SLOPE_DEVIATION * evidence, biases])
+    centred = scores - scores.mean()
     fitted = fit_linear(
         examples.targets,
-        dense=dense,
+        dense=np.column_stack([_SLOPE_DEVIATION * centred, biases]),
         weights=examples.weights,
-        offset=LOG_ODDS_PER_POINT * evidence,
+        offset=LOG_ODDS_PER_POINT * centred,
         penalty=1.0,
     )
-    return fitted.cost + np.log(strength / _USUAL_STRENGTH) ** 2 * 2
+    return fitted.cost + (np.log(strength / _USUAL_STRENGTH) / _LOG_STRENGTH_DEVIATION) ** 2 / 2
 
 
 def _selection_biases(sample: Terms, examples: Examples) -> np.ndarray:

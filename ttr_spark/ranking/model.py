@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -106,7 +107,7 @@ class Ranker:
         yield from kept
 
     def to_bytes(self) -> bytes:
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for name, value in vars(self).items():
             if isinstance(value, Scorer):
                 arrays |= {f"{name}.{key}": array for key, array in vars(value).items()}

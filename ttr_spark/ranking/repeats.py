@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ttr_spark.ranking.words import SIZE_WORDS, VAGUE_WORDS, initials, singular_of, split_words
+from ttr_spark.ranking.words import AUTOMATIC, SIZE_WORDS, VAGUE_WORDS, initials, singular_of, split_words
 
 _REPEAT_COST = 4.0
-# From this cosine with a better term, the cost rises to that of a repeat.
-_ALIKE_FROM = 0.85
+# Between these cosines with a commoner term, the cost rises from nothing to that of a repeat.
+_ALIKE = (0.85, 0.95)
+# To lead its family, a term that is one word longer must stand alone this many times as often.
+_WORD_HANDICAP = 3.0
 _BLOCK_ROWS = 512
 
 _EMPTY_HEADS = """
@@ -19,51 +21,60 @@ _EMPTY_HEADS = """
 """
 _HEADS = frozenset(_EMPTY_HEADS.split())
 # "Maximum entropy model" repeats "maximum entropy", but "language model" is no "language".
-_HEADS_OF_PHRASES = _HEADS | {"model", "modeling", "modelling", "device", "unit", "assembly", "based"}
-_MODIFIERS = VAGUE_WORDS | SIZE_WORDS | {"automatic", "automated", "so", "called"}
+_HEADS_OF_PHRASES = _HEADS | {"model", "device", "unit", "assembly", "based"}
+_MODIFIERS = VAGUE_WORDS | SIZE_WORDS | AUTOMATIC | {"so", "called"}
 
 
 def repeat_adjustments(
-    terms: Sequence[str], scores: np.ndarray, standalone: np.ndarray, vectors: np.ndarray | None
+    terms: Sequence[str],
+    scores: np.ndarray,
+    standalone: np.ndarray,
+    wording: np.ndarray,
+    vectors: np.ndarray | None,
 ) -> np.ndarray:
     """What to add to each score, so that one term of each family stays up.
 
-    The best stays, unless it is mostly the start of another: "Viterbi algorithm" replaces "Viterbi".
+    The family's best score goes to the member that most often stands alone, unless that is worse worded:
+    "Viterbi algorithm" replaces "Viterbi", but "retrieval" does not replace "retrieval system".
     """
-    adjustments = np.zeros(len(terms))
-    for family in _families(terms, np.argsort(-scores, kind="stable")):
-        best = family[0]
-        longer = [row for row in family if terms[row].lower().startswith(f"{terms[best].lower()} ")]
-        heir = max([best, *longer], key=lambda row: standalone[row])
-        adjustments[family] = -_REPEAT_COST
-        adjustments[heir] = scores[best] - scores[heir]
-    if vectors is None:
-        return adjustments
-    order = np.argsort(-(scores + adjustments), kind="stable")
-    likeness = np.empty(len(terms))
-    likeness[order] = _likeness_to_earlier(vectors[order])
-    costs = _REPEAT_COST * np.maximum(0, likeness - _ALIKE_FROM) / (1 - _ALIKE_FROM)
-    # The encoder can hardly tell lone words of one stem apart: "parser", "parsing".
-    is_lone = np.array([" " not in term for term in terms], bool)
-    return np.where(is_lone | (adjustments < 0), adjustments, adjustments - costs)
-
-
-def _families(terms: Sequence[str], best_first: np.ndarray) -> list[list[int]]:
-    """Rows with the same core, best first. An acronym stands for the best term with its initials."""
-    long_forms: dict[str, list[str]] = {}
-    for row in best_first:
-        if len(words := split_words(terms[row])) > 1 and not _acronyms(terms[row]):
-            long_forms.setdefault(initials(terms[row]), words)
+    best_first = np.argsort(-scores, kind="stable")
+    words = _spelt_out(terms, best_first)
     families = defaultdict(list)
     for row in best_first:
-        known = _acronyms(terms[row]) & long_forms.keys()
-        words = [
-            part
-            for word in split_words(terms[row])
-            for part in (long_forms[word] if word in known else [word])
-        ]
-        families[_core(words)].append(row)
-    return list(families.values())
+        families[_core(words[row])].append(row)
+    claims = standalone / _WORD_HANDICAP ** np.array(list(map(len, words)))
+
+    adjustments = np.zeros(len(terms))
+    is_repeat = np.ones(len(terms), bool)
+    for family in families.values():
+        best = family[0]
+        rivals = (
+            row
+            for row in family
+            if wording[row] >= wording[best] and scores[row] > scores[best] - _REPEAT_COST
+        )
+        heir = max(rivals, key=lambda row: claims[row])
+        adjustments[heir], is_repeat[heir] = scores[best] - scores[heir], False
+    if vectors is not None:
+        # The encoder can hardly tell lone words of one stem apart: "parser", "parsing".
+        rows = np.flatnonzero(~is_repeat & np.array([" " in term for term in terms], bool))
+        rows = rows[np.lexsort((-scores[rows], -standalone[rows]))]
+        cosines = _likeness_to_earlier(vectors[rows], (scores + adjustments)[rows])
+        adjustments[rows] -= np.interp(cosines, _ALIKE, (0, _REPEAT_COST))
+    return np.where(is_repeat, -_REPEAT_COST, adjustments)
+
+
+def _spelt_out(terms: Sequence[str], best_first: np.ndarray) -> list[list[str]]:
+    """Each term's words. An acronym stands for the best term with its initials."""
+    split, acronyms = list(map(split_words, terms)), list(map(_acronyms, terms))
+    long_forms: dict[str, list[str]] = {}
+    for row in best_first:
+        if len(split[row]) > 1 and not acronyms[row]:
+            long_forms.setdefault(initials(terms[row]), split[row])
+    return [
+        [part for word in words for part in (long_forms.get(word, [word]) if word in short else [word])]
+        for words, short in zip(split, acronyms, strict=True)
+    ]
 
 
 def _acronyms(term: str) -> set[str]:
@@ -77,7 +88,8 @@ def _core(words: Sequence[str]) -> str:
     return "".join(kept)
 
 
-def _likeness_to_earlier(vectors: np.ndarray) -> np.ndarray:
+def _likeness_to_earlier(vectors: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each row's highest cosine with an earlier row that does not score far lower."""
     # Whole numbers, whose products are exact whatever the BLAS library and its threads.
     whole = np.rint(vectors * 1024).astype(np.float32)
     likeness = np.zeros(len(whole))
@@ -85,5 +97,6 @@ def _likeness_to_earlier(vectors: np.ndarray) -> np.ndarray:
         end = start + _BLOCK_ROWS
         dots = whole[start:end] @ whole[:end].T
         dots[:, start:] = np.tril(dots[:, start:], -1)
+        dots *= scores[:end] > scores[start:end, None] - _REPEAT_COST / 2
         likeness[start:end] = dots.max(axis=1)
-    return np.minimum(1, likeness / 1024**2)
+    return likeness / 1024**2

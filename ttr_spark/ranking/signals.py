@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ttr_spark.ranking.contexts import Neighbours
-from ttr_spark.ranking.words import CONNECTIVES, SIZE_WORDS, VAGUE_WORDS
+from ttr_spark.ranking.words import AUTOMATIC, CONNECTIVES, SIZE_WORDS, VAGUE_WORDS
 
 _TITLE_CASE = re.compile(r"[A-Z][a-z]{2}")
 
@@ -38,7 +38,11 @@ def spread(documents: np.ndarray) -> np.ndarray:
 
 
 def wording(
-    terms: Sequence[str], tags: Sequence[str], neighbours: Neighbours, frequency: np.ndarray
+    terms: Sequence[str],
+    tags: Sequence[str],
+    neighbours: Neighbours,
+    frequency: np.ndarray,
+    documents: np.ndarray,
 ) -> np.ndarray:
     """At most 0: lone words, boilerplate, joined phrases, titles and clauses."""
     shapes = np.array([_shape(term) for term in terms], bool).reshape(-1, 5)
@@ -48,17 +52,18 @@ def wording(
     # "The parsing algorithm" is a noun phrase; "combining parsers" takes no article.
     opens_with_verb = np.array([tag.startswith(("VBG ", "VERB ")) for tag in tags], bool)
     is_noun_phrase = np.minimum(1, 3 * neighbours.determiner_before / frequency)
+    # The more widely a lone word is used, the less it names: "processing", but "lidar".
     return -(
-        2.5 * is_lone
+        is_lone * np.minimum(1.5 + 0.5 * np.log(documents), 4.5)
         + is_unnamed * (4 * is_vague + 2.5 * is_joined + 1.5 * (is_sized + is_title))
         + 3 * opens_with_verb * (1 - is_noun_phrase)
     )
 
 
 def _shape(term: str) -> tuple[bool, ...]:
-    words = term.lower().split()
+    words = term.lower().split(" ")
     return (
-        len(words) == 1 and "-" not in term,
+        len(words) - (words[0] in AUTOMATIC or words[0] in SIZE_WORDS) == 1 and "-" not in term,
         not VAGUE_WORDS.isdisjoint(words[:1]),
         not SIZE_WORDS.isdisjoint(words[:1]),
         not CONNECTIVES.isdisjoint(words),

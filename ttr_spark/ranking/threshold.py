@@ -1,5 +1,6 @@
 """Where technologies stop, and how well the ranker does on labels that it has not seen."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,9 +8,8 @@ import numpy as np
 from ttr_spark.ranking.learning import FEWEST_TO_VALIDATE, LOG_ODDS_PER_POINT
 from ttr_spark.ranking.linear import logistic
 
-DEFAULT_THRESHOLD = 2.0
 _DEVIATION = 2.0
-_CANDIDATES = DEFAULT_THRESHOLD + np.arange(-150, 151) / 10
+_SHIFTS = np.arange(-150, 151) / 10
 
 
 @dataclass(frozen=True)
@@ -23,27 +23,39 @@ class Verdict:
     recall: float | None = None
 
 
-def judge(scores: np.ndarray, is_technology: np.ndarray, setting: float | None) -> Verdict:
+def default_threshold(terms: int) -> float:
+    """A larger corpus gives its technologies more evidence, and so higher scores."""
+    return round(max(0.0, math.log10(max(1, terms)) - 3), 1)
+
+
+def judge(scores: np.ndarray, is_technology: np.ndarray, setting: float | None, default: float) -> Verdict:
     """From held-out scores of the user's labels, of which there may be none."""
-    technologies, others = scores[is_technology], np.sort(scores[~is_technology])
-    has_both = min(len(technologies), len(others)) >= FEWEST_TO_VALIDATE
+    has_technologies = is_technology.sum() >= FEWEST_TO_VALIDATE
+    has_both = has_technologies and (~is_technology).sum() >= FEWEST_TO_VALIDATE
+    auc = _auc(scores[is_technology], scores[~is_technology]) if has_both else None
     if setting is not None:
         threshold, source = setting, "setting"
-    elif has_both:
-        threshold, source = _even_odds(scores, is_technology), "labels"
+    # Labels that mostly correct the ranker do not show where technologies stop.
+    elif auc is not None and auc > 0.5:
+        threshold, source = _even_odds(scores, is_technology, default), "labels"
     else:
-        threshold, source = DEFAULT_THRESHOLD, "default"
+        threshold, source = default, "default"
     above = scores >= threshold
-    recall = float(above[is_technology].mean()) if len(technologies) >= FEWEST_TO_VALIDATE else None
-    if not has_both:
-        return Verdict(threshold, source, recall=recall)
-    beaten = sum(np.searchsorted(others, technologies, side).mean() for side in ("left", "right")) / 2
-    precision = float(is_technology[above].mean()) if above.any() else None
-    return Verdict(threshold, source, float(beaten / len(others)), precision, recall)
+    precision = float(is_technology[above].mean()) if has_both and above.any() else None
+    recall = float(above[is_technology].mean()) if has_technologies else None
+    return Verdict(threshold, source, auc, precision, recall)
 
 
-def _even_odds(scores: np.ndarray, is_technology: np.ndarray) -> float:
+def _auc(technologies: np.ndarray, others: np.ndarray) -> float:
+    """A tie counts as half a win."""
+    wins = sum(np.searchsorted(np.sort(others), technologies, side).sum() for side in ("left", "right")) / 2
+    return float(wins / (len(technologies) * len(others)))
+
+
+def _even_odds(scores: np.ndarray, is_technology: np.ndarray, default: float) -> float:
     """The midpoint of a logistic curve, drawn towards the default: steadier than the best cut."""
-    losses = [logistic(LOG_ODDS_PER_POINT * (scores - cut), is_technology)[0].sum() for cut in _CANDIDATES]
-    prior = ((_CANDIDATES - DEFAULT_THRESHOLD) / _DEVIATION) ** 2 / 2
-    return round(float(_CANDIDATES[np.argmin(losses + prior)]), 1)
+    losses = [
+        logistic(LOG_ODDS_PER_POINT * (scores - cut), is_technology)[0].sum() for cut in default + _SHIFTS
+    ]
+    prior = (_SHIFTS / _DEVIATION) ** 2 / 2
+    return round(default + float(_SHIFTS[np.argmin(losses + prior)]), 1)

@@ -25,10 +25,12 @@ _VAGUE = """
     first second third last next above below resulting given many few most practical future related
     relevant accurate precise reliable flexible useful available required necessary individual separate
     modern ideal easy easier detailed careful extensive various only based
+    superior cheaper developed emerging promising interesting ordinary plain high-quality so-called
 """
 VAGUE_WORDS = frozenset(_VAGUE.split())
 # These begin real terms too: "small molecule", "multiple sclerosis".
 SIZE_WORDS = frozenset({"large", "larger", "largest", "small", "smaller", "smallest", "multiple", "single"})
+AUTOMATIC = frozenset({"automatic", "automated"})
 CONNECTIVES = frozenset({"of", "and", "to"})
 
 _BREAK = re.compile(r"[\s/-]+")
