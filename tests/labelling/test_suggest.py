@@ -5,7 +5,7 @@ from support import rows
 
 from ttr_spark import TtrError, import_labels, suggest_labels
 from ttr_spark.query.reader import WorkspaceReader
-from ttr_spark.query.suggest import read_pool, with_cues
+from ttr_spark.query.suggest import pool_query, with_cues
 
 
 def read(path):
@@ -32,7 +32,9 @@ def test_the_first_batch_starts_from_cue_words(small_workspace, tmp_path):
     assert suggest_labels(tmp_path / "sheet.csv", workspace=small_workspace, top=1) == 1
     assert [row["term"] for row in read(tmp_path / "sheet.csv")] == ["hidden Markov model"]
     reader = WorkspaceReader(small_workspace)
-    pool = with_cues(reader, read_pool(reader, 0, []), ["technique", "boiler", "pump"]).to_pylist()
+    pool = with_cues(
+        reader, reader.table(pool_query((1, 1), [])), ["technique", "boiler", "pump"]
+    ).to_pylist()
     assert {row["term"] for row in pool if row["cued"]} == {
         "hidden Markov model",
         "old boilers",

@@ -113,10 +113,10 @@ def _obstacle(hit: Row, settings: Settings) -> str:
         return (
             f"it is too long: it has {len(tags)} tokens, and the setting max_words is {settings.max_words}."
         )
-    for trimmed in settings.trim_words:
+    for trimmed in settings.trimmed:
         part = to_form(trimmed).split()
         if part and any(words[i : i + len(part)] == part for i in range(max(0, first - len(part) + 1), stop)):
-            return f"{trimmed!r} is a trimmed word (the setting trim_words), which no candidate may hold."
+            return f"{trimmed!r} is a trimmed word, barred from candidates (trim_words, extra_trim_words)."
     if len(form) < settings.min_characters:
         return f"it is too short: the setting min_characters is {settings.min_characters}."
     if any(len(word) > MAX_WORD_CHARACTERS for word in words[first:stop]):

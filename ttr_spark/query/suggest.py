@@ -1,6 +1,6 @@
 """The sheet of terms to label next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,14 +13,13 @@ from ttr_spark.query.concordance import concordances
 from ttr_spark.query.lookup import Row, TermLookup, id_list
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.query.sheet_labels import read_sheet
-from ttr_spark.ranking.suggest import first_batch, next_batch
+from ttr_spark.ranking.suggest import choose_batch, rank_span
 from ttr_spark.terms.cues import with_plurals
 from ttr_spark.terms.labelling import TECHNOLOGY, standing_label
 from ttr_spark.vectors.index import TAG_BITS, word_ids
 
 MOST_SUGGESTIONS = 5000
-# The choice is made among this many of the best ranked, of the most widespread and of the borderline.
-_POOL_TERMS = 10_000
+_POOL_TERMS = 30_000
 _EXAMPLES = 3
 
 
@@ -40,17 +39,18 @@ def write_suggestions(reader: WorkspaceReader, out: Path, top: int, notify: Call
             "The ranking has not learned from the latest labels. For better suggestions, first: "
             f"ttr run --workspace {reader.root}"
         )
-    [[boundary]] = (
-        row.values() for row in reader.rows("SELECT count(*) FROM scored_terms WHERE is_technology")
+    [counts] = reader.rows(
+        "SELECT count(*) FILTER (is_technology) AS technologies, count(*) AS terms FROM scored_terms"
     )
-    pool = read_pool(reader, boundary, list(labels))
+    is_first = {row["label"] == TECHNOLOGY for row in scored} != {True, False}
+    span = rank_span(counts["technologies"], counts["terms"], is_first=is_first)
+    pool = reader.table(pool_query(span, labels))
     if not pool.num_rows:
         notify("No term is left to label, so no sheet was written.")
         return 0
-    if {row["label"] == TECHNOLOGY for row in scored} == {True, False}:
-        chosen = next_batch(pool, boundary, [row["term"] for row in scored], top)
-    else:
-        chosen = first_batch(with_cues(reader, pool, lookup.settings.cue_words), top)
+    if is_first:
+        pool = with_cues(reader, pool, lookup.settings.cue_words)
+    chosen = choose_batch(pool, span, [row["term"] for row in scored], top)
     # If the folder cannot be made, writing says why.
     with suppress(OSError):
         out.parent.mkdir(parents=True, exist_ok=True)
@@ -58,19 +58,11 @@ def write_suggestions(reader: WorkspaceReader, out: Path, top: int, notify: Call
     return len(chosen)
 
 
-def read_pool(reader: WorkspaceReader, boundary: int, labelled: Sequence[int]) -> pa.Table:
-    """A bounded number of unlabelled terms, by rank."""
-    best_by = " UNION ".join(
-        f"(SELECT term_id FROM unlabelled ORDER BY {order}, rank LIMIT {_POOL_TERMS})"
-        for order in ("rank", "documents DESC", f"abs(rank - {boundary})")
-    )
-    return reader.table(
-        f"""WITH unlabelled AS NOT MATERIALIZED (
-                FROM scored_terms WHERE term_id NOT IN (SELECT unnest(?::BIGINT[])))
-            SELECT term, term_id, rank, frequency, documents FROM scored_terms
-            WHERE term_id IN ({best_by}) ORDER BY rank""",
-        [list(labelled)],
-    )
+def pool_query(span: tuple[float, float], labelled: Iterable[int]) -> str:
+    """A bounded number of unlabelled terms: a sample of those in the span of ranks, then the nearest."""
+    return f"""SELECT term, term_id, rank, frequency, documents FROM scored_terms
+               WHERE term_id NOT IN (SELECT unnest([{id_list([-1, *labelled])}]))
+               ORDER BY greatest({span[0]} / rank, rank / {span[1]}, 1), term_id LIMIT {_POOL_TERMS}"""
 
 
 def with_cues(reader: WorkspaceReader, pool: pa.Table, cue_words: Sequence[str]) -> pa.Table:
