@@ -21,7 +21,7 @@ def ranks(workspace):
 def test_the_example_is_ranked_and_its_quality_reported(example_workspace, workspace_copy):
     rank = ranks(example_workspace)
     assert max(rank["Raman spectroscopy"], rank["additive manufacturing"]) < 60
-    assert min(rank["layer deposition"], rank["future work"], rank["results"]) > 200
+    assert min(rank["layer deposition"], rank["future work"], rank["result"]) > 200
     [(threshold, source, auc, chosen)] = rows(
         example_workspace, "SELECT threshold, threshold_from, auc, chosen FROM ranker"
     )

@@ -44,6 +44,11 @@ def test_a_name_takes_the_place_of_its_own_start():
     assert adjust(["retrieval system", "retrieval"], standalone=[3, 50], wording=[0, -3]) == [0, -4]
 
 
+def test_the_rarer_of_two_terms_that_differ_by_an_inner_word_pays():
+    assert adjust(["solar power plant", "solar plants"], standalone=[9, 3]) == [0, -2.5]
+    assert adjust(["solar power plant", "solar plants"], standalone=[3, 9]) == [-2.5, 0]
+
+
 def test_the_rarer_of_two_near_synonyms_pays_by_their_cosine():
     vectors = np.array([[1, 0], [0.9, np.sqrt(1 - 0.9**2)], [0, -1]])
     terms = ["electric motor", "electrical motor", "heat pump"]

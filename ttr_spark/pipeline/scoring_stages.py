@@ -17,6 +17,9 @@ from ttr_spark.stages.ranks import rank_terms
 from ttr_spark.stages.reference import add_weak_labels, match_labels
 from ttr_spark.terms.labelling import TECHNOLOGY
 
+# About 200 MB as a hash table. It saves shuffling the context counts.
+_MOST_BROADCAST_TERMS = 1_000_000
+
 
 def scoring_stages(request: Request) -> list[Stage]:
     values = request.settings.values
@@ -45,7 +48,7 @@ def _ranker_stages(request: Request) -> list[Stage]:
     }
     return [
         Stage(
-            t.TERM_FEATURES, (t.TERMS, t.CONTEXT_COUNTS), _features, settings.values("cue_words"), version=2
+            t.TERM_FEATURES, (t.TERMS, t.CONTEXT_COUNTS), _features, settings.values("cue_words"), version=3
         ),
         Stage(t.RANKER, (t.TERM_FEATURES, t.REFERENCE_TERMS), _fit, fitting),
         Stage(t.RANKER_SCORES, (t.TERM_FEATURES, t.RANKER), _ranker_scores),
@@ -69,7 +72,10 @@ def _knn(run: Run) -> DataFrame:
 
 
 def _features(run: Run) -> DataFrame:
-    return list_features(run.read(t.TERMS), run.read(t.CONTEXT_COUNTS), run.settings.cue_words)
+    terms = run.read(t.TERMS).drop("c_value", "tf_idf")
+    if run.workspace.rows(t.TERMS) <= _MOST_BROADCAST_TERMS:
+        terms = F.broadcast(terms)
+    return list_features(terms, run.read(t.CONTEXT_COUNTS), run.settings.cue_words)
 
 
 def _fit(run: Run) -> None:

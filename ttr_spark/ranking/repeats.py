@@ -7,7 +7,9 @@ import numpy as np
 
 from ttr_spark.ranking.words import AUTOMATIC, SIZE_WORDS, VAGUE_WORDS, initials, singular_of, split_words
 
-_REPEAT_COST = 4.0
+_REPEAT_COST, _ELLIPSIS_COST = 4.0, 2.5
+# A term is no repeat of one that scores this much less.
+_FAR_LOWER = 2.0
 # Between these cosines with a commoner term, the cost rises from nothing to that of a repeat.
 _ALIKE = (0.85, 0.95)
 # To lead its family, a term that is one word longer must stand alone this many times as often.
@@ -55,12 +57,16 @@ def repeat_adjustments(
         )
         heir = max(rivals, key=lambda row: claims[row])
         adjustments[heir], is_repeat[heir] = scores[best] - scores[heir], False
+
+    # Lone words are left out: the encoder can hardly tell "parser" from "parsing".
+    rows = np.flatnonzero(~is_repeat & np.array([" " in term for term in terms], bool))
+    rows = rows[np.lexsort((-scores[rows], -standalone[rows]))]
+    standing = (scores + adjustments)[rows]
+    costs = _ELLIPSIS_COST * _has_earlier_ellipsis([terms[row] for row in rows], standing)
     if vectors is not None:
-        # The encoder can hardly tell lone words of one stem apart: "parser", "parsing".
-        rows = np.flatnonzero(~is_repeat & np.array([" " in term for term in terms], bool))
-        rows = rows[np.lexsort((-scores[rows], -standalone[rows]))]
-        cosines = _likeness_to_earlier(vectors[rows], (scores + adjustments)[rows])
-        adjustments[rows] -= np.interp(cosines, _ALIKE, (0, _REPEAT_COST))
+        cosines = _likeness_to_earlier(vectors[rows], standing)
+        costs = np.maximum(costs, np.interp(cosines, _ALIKE, (0, _REPEAT_COST)))
+    adjustments[rows] -= costs
     return np.where(is_repeat, -_REPEAT_COST, adjustments)
 
 
@@ -88,6 +94,19 @@ def _core(words: Sequence[str]) -> str:
     return "".join(kept)
 
 
+def _has_earlier_ellipsis(terms: Sequence[str], scores: np.ndarray) -> np.ndarray:
+    """An earlier row, not scoring far lower, differs by one inner word: "solar (power) plant"."""
+    split = [(*words[:-1], singular_of(words[-1])) for words in (term.lower().split(" ") for term in terms)]
+    row_of = {words: row for row, words in enumerate(split)}
+    found = np.zeros(len(terms), bool)
+    for row, words in enumerate(split):
+        for inner in range(1, len(words) - 1):
+            if (shorter := row_of.get(words[:inner] + words[inner + 1 :])) is not None:
+                earlier, later = sorted((row, shorter))
+                found[later] |= scores[earlier] > scores[later] - _FAR_LOWER
+    return found
+
+
 def _likeness_to_earlier(vectors: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """Each row's highest cosine with an earlier row that does not score far lower."""
     # Whole numbers, whose products are exact whatever the BLAS library and its threads.
@@ -97,6 +116,6 @@ def _likeness_to_earlier(vectors: np.ndarray, scores: np.ndarray) -> np.ndarray:
         end = start + _BLOCK_ROWS
         dots = whole[start:end] @ whole[:end].T
         dots[:, start:] = np.tril(dots[:, start:], -1)
-        dots *= scores[:end] > scores[start:end, None] - _REPEAT_COST / 2
+        dots *= scores[:end] > scores[start:end, None] - _FAR_LOWER
         likeness[start:end] = dots.max(axis=1)
     return likeness / 1024**2

@@ -45,16 +45,17 @@ def wording(
     documents: np.ndarray,
 ) -> np.ndarray:
     """At most 0: lone words, boilerplate, joined phrases, titles and clauses."""
-    shapes = np.array([_shape(term) for term in terms], bool).reshape(-1, 5)
-    is_lone, is_vague, is_sized, is_joined, is_title = shapes.T
+    shapes = np.array([_shape(term) for term in terms], bool).reshape(-1, 6)
+    is_lone, is_hyphenated, is_vague, is_sized, is_joined, is_title = shapes.T
     # A phrase with its own acronym is a name, however it is worded.
     is_unnamed = neighbours.acronym_after == 0
     # "The parsing algorithm" is a noun phrase; "combining parsers" takes no article.
-    opens_with_verb = np.array([tag.startswith(("VBG ", "VERB ")) for tag in tags], bool)
+    opens_with_verb = np.array([tag.partition(" ")[0] in ("VBG", "VERB") for tag in tags], bool)
     is_noun_phrase = np.minimum(1, 3 * neighbours.determiner_before / frequency)
     # The more widely a lone word is used, the less it names: "processing", but "lidar".
     return -(
         is_lone * np.minimum(1.5 + 0.5 * np.log(documents), 4.5)
+        + 1.0 * is_hyphenated
         + is_unnamed * (4 * is_vague + 2.5 * is_joined + 1.5 * (is_sized + is_title))
         + 3 * opens_with_verb * (1 - is_noun_phrase)
     )
@@ -64,8 +65,9 @@ def _shape(term: str) -> tuple[bool, ...]:
     words = term.lower().split(" ")
     return (
         len(words) - (words[0] in AUTOMATIC or words[0] in SIZE_WORDS) == 1 and "-" not in term,
-        not VAGUE_WORDS.isdisjoint(words[:1]),
-        not SIZE_WORDS.isdisjoint(words[:1]),
+        len(words) == 1 and "-" in term,
+        words[0] in VAGUE_WORDS,
+        words[0] in SIZE_WORDS,
         not CONNECTIVES.isdisjoint(words),
         len(words) > 1 and _TITLE_CASE.match(term.rpartition(" ")[2]) is not None,
     )

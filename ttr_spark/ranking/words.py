@@ -1,6 +1,5 @@
 """What a term's own words say: its head, its hashed word features, and English that names nothing."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from zlib import crc32
@@ -33,7 +32,6 @@ SIZE_WORDS = frozenset({"large", "larger", "largest", "small", "smaller", "small
 AUTOMATIC = frozenset({"automatic", "automated"})
 CONNECTIVES = frozenset({"of", "and", "to"})
 
-_BREAK = re.compile(r"[\s/-]+")
 _SUFFIX_LENGTHS = (2, 3, 4)
 _HEAD_WEIGHT, _OTHER_WEIGHT = 1.0, 0.5
 
@@ -44,12 +42,12 @@ def split_words(term: str) -> list[str]:
     """Lower-cased, without hyphens, and with the head last, in the singular: "rates of return" gives
     "return", "rate"."""
     phrase, _, complement = term.lower().partition(" of ")
-    words = [word for word in _BREAK.split(f"{complement} {phrase}") if word] or [phrase]
+    words = _split(f"{complement} {phrase}") or [phrase]
     return [*words[:-1], singular_of(words[-1])]
 
 
 def initials(term: str) -> str:
-    return "".join(word[:1] for word in _BREAK.split(term.lower()) if word not in CONNECTIVES)
+    return "".join(word[0] for word in _split(term.lower()) if word not in CONNECTIVES)
 
 
 def word_features(terms: Sequence[list[str]]) -> csr_array:
@@ -60,6 +58,10 @@ def word_features(terms: Sequence[list[str]]) -> csr_array:
     weights[starts[:-1]] = _HEAD_WEIGHT
     columns = np.fromiter((column for row in rows for column in row), np.int32, starts[-1])
     return csr_array((weights, columns, starts), shape=(len(rows), COLUMNS))
+
+
+def _split(text: str) -> list[str]:
+    return text.replace("-", " ").replace("/", " ").split()
 
 
 @lru_cache(maxsize=1 << 17)

@@ -18,7 +18,7 @@ _HEAD_SUMS = {"head_phrases": "is_phrase", "head_cued": "is_cued_phrase"}
 def list_features(terms: DataFrame, context_counts: DataFrame, cue_words: list[str]) -> DataFrame:
     own = TERM_FEATURES.schema(*(name for name in TERM_FEATURES.names if name not in _HEAD_SUMS))
     described = map_batches(
-        context_counts.join(terms.drop("c_value", "tf_idf"), "term_id", how="inner"),
+        context_counts.join(terms, "term_id", how="inner"),
         partial(describe_terms, cue_words=cue_words),
         f"{own}, head string, is_phrase boolean, is_cued_phrase boolean",
     )
