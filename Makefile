@@ -2,10 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test test-slow test-spark4 lint docs
+DIST ?= dist
+PIP ?= $(PYTHON) -m pip
+
+.PHONY: demo archive test test-slow test-spark4 lint docs
 
 demo: .venv/product
 	$(BIN)/ttr run examples/corpus.jsonl --workspace build/demo
+
+# For spark-submit --py-files, which takes a wheel only under the name .zip.
+archive:
+	$(PIP) wheel --quiet --no-deps --wheel-dir $(DIST)/wheel .
+	mv $(DIST)/wheel/*.whl $(DIST)/ttr_spark.zip
+	rmdir $(DIST)/wheel
 
 test: .venv/tools
 	$(BIN)/pytest -q

@@ -5,9 +5,16 @@ from pathlib import Path
 
 import ttr_spark
 from ttr_spark.config.settings import Settings
+from ttr_spark.storage import locate
+from ttr_spark.workspace.folder import Workspace
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
+CORPUS = {
+    row["id"]: row["text"] for row in map(json.loads, (EXAMPLES / "corpus.jsonl").read_text().splitlines())
+}
+# These say when, or from which file.
+_HISTORIES = {"records", "rejects", "removals", "documents", "labels", "rank_history", "runs"}
 
 
 def run(inputs=(), *, settings=None, progress=lambda message: None, **arguments):
@@ -18,6 +25,15 @@ def run(inputs=(), *, settings=None, progress=lambda message: None, **arguments)
 
 def rows(workspace, query):
     return [tuple(row.values()) for row in ttr_spark.sql(query, workspace=workspace).to_pylist()]
+
+
+def contents(workspace):
+    """All that must be the same however a workspace came to hold its documents."""
+    names = Workspace(locate(workspace, "workspace")).manifest.tables.keys() - _HISTORIES
+    return {
+        name: rows(workspace, f"SELECT COLUMNS(lambda c: c != 'run_id') FROM {name} ORDER BY ALL")
+        for name in names
+    } | {"documents": rows(workspace, "SELECT * EXCLUDE source FROM documents ORDER BY ALL")}
 
 
 def write_jsonl(path, texts_by_id):

@@ -2,7 +2,7 @@ import re
 import runpy
 
 import pytest
-from support import ROOT
+from support import ROOT, rows
 
 import ttr_spark
 
@@ -27,3 +27,19 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def examples(language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/sql.md").read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("query", examples("sql"))
+def test_each_query_finds_something(example_workspace, query):
+    assert rows(example_workspace, query)
+
+
+def test_other_readers_see_the_same_top_term(spark, example_workspace):
+    names = {"spark": spark, "workspace": example_workspace}
+    exec(*examples("python"), names)
+    [(top,)] = rows(example_workspace, "SELECT term FROM scored_terms WHERE rank = 1")
+    assert (names["in_spark"], names["in_duckdb"], names["in_polars"]) == (top, top, top)

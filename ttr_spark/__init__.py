@@ -1,6 +1,6 @@
 """Find and rank the technologies in a corpus of papers or patents. Only the names here are public."""
 
-from ttr_spark.api import explain, export, import_labels, run, sql, suggest_labels, train_tagger
+from ttr_spark.api import explain, export, import_labels, remove, run, sql, suggest_labels, train_tagger
 from ttr_spark.errors import TtrError
 from ttr_spark.results import Explanation, LabelImport, RunSummary
 from ttr_spark.version import __version__
@@ -14,6 +14,7 @@ __all__ = [
     "explain",
     "export",
     "import_labels",
+    "remove",
     "run",
     "sql",
     "suggest_labels",

@@ -24,20 +24,40 @@ def run(
     labels: str | Path | None = None,
     config: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
+    mirror: bool = False,
+    step: str | None = None,
+    register: str | None = None,
     progress: Callable[[str], None] = to_stderr,
 ) -> RunSummary:
-    """Read `inputs` (files, folders or globs) into `workspace`, and bring all its tables up to date.
+    """Read `inputs` (files, folders, globs or `table:NAME`) into `workspace`, and update its tables.
 
     The workspace remembers inputs, labels and settings, so any may be left out later. `config` is a TOML
     file or the name of a shipped one, and replaces the remembered settings; `settings` go on top.
+    `mirror` also removes the documents that the inputs no longer hold. `step` stops after that step.
+    `register` publishes the tables in that schema of Spark's catalog.
     An active SparkSession is used and left running; otherwise one is started and stopped.
     """
     from ttr_spark.session.machine import check_platform
 
     check_platform()
+    from ttr_spark.pipeline.request import Arguments
     from ttr_spark.pipeline.runner import run_pipeline
 
-    return run_pipeline(_as_list(inputs), workspace, labels, config, settings or {}, progress)
+    arguments = Arguments(_as_list(inputs), labels, config, settings or {}, mirror, step, register)
+    return run_pipeline(workspace, arguments, progress)
+
+
+def remove(
+    doc_ids: str | Sequence[str],
+    *,
+    workspace: str | Path,
+    undo: bool = False,
+    progress: Callable[[str], None] = to_stderr,
+) -> int:
+    """Keep documents out for good, or let them back in, and return how many. The next `run` applies it."""
+    from ttr_spark.pipeline.removal import remove_documents
+
+    return remove_documents([doc_ids] if isinstance(doc_ids, str) else doc_ids, workspace, undo, progress)
 
 
 def sql(query: str, *, workspace: str | Path) -> pa.Table:

@@ -6,4 +6,4 @@ class TtrError(Exception):
 
 
 class StageError(RuntimeError):
-    """Spark failed in the middle of a stage. The cause is chained, and the finished stages are kept."""
+    """Spark or the storage failed in a stage. The cause is chained, and the finished stages are kept."""

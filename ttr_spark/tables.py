@@ -7,6 +7,9 @@ import pyarrow as pa
 
 from ttr_spark.vectors.windows import MAX_SIZE, offset_column
 
+# Marks an input, or a `source`, as a table in Spark's catalog.
+TABLE_PREFIX = "table:"
+
 _ARROW_TYPES = {
     "string": pa.string(),
     "binary": pa.binary(),
@@ -57,8 +60,12 @@ def _table(name: str, grain: str, key: str, *columns: tuple[str, str, str], publ
     return TABLES[name]
 
 
-_SOURCE = ("source", "string", "Path of the input file")
-_POSITION = ("position", "bigint", "Number of the record in its file, from 1; null for the whole file")
+_SOURCE = ("source", "string", "Path of the input file, or `table:NAME`")
+_POSITION = (
+    "position",
+    "bigint",
+    "Number of the record in its file, from 1; null for a whole file or a table",
+)
 _TITLE = ("title", "string", "Title, if any")
 _TEXT_ID = ("text_id", "bigint", "Hash of a document's title and text")
 _PARAGRAPH = ("paragraph", "int", "Number of the paragraph in its document, from 0; a title is the first")
@@ -104,6 +111,16 @@ RECORDS = _table(
 )
 REJECTS = _table(
     "rejects", "one row per record or file that could not be used", "", _SOURCE, _POSITION, _REASON, _DETAIL
+)
+REMOVALS = _table(
+    "removals",
+    "one row per record that `ttr remove` keeps out",
+    "doc_id",
+    ("doc_id", "string", "The id as it was given"),
+    ("record_id", "string", "The id of the records that are kept out"),
+    ("text_id", "bigint", "Set if only the one with this text is, as `doc_id` has a `~`"),
+    ("removed_by", "string", "Who removed it"),
+    ("removed_at", "timestamp", "When"),
 )
 DOCUMENTS = _table(
     "documents",
@@ -298,6 +315,12 @@ SCORED_TERMS = _table(
     ("label", "string", "The user's own label, or null; it does not pin the rank"),
     _RUN_ID,
 )
+RANK_HISTORY = _table(
+    "rank_history",
+    "one row per run that ranked, and term in its top 5,000",
+    "run_id term_id",
+    *(_RUN_ID, _TERM_ID, _TERM, ("rank", "bigint", "Its rank then"), _SCORE, _DOCUMENTS),
+)
 RUNS = _table(
     "runs",
     "one row per finished run that changed a table",
@@ -306,6 +329,7 @@ RUNS = _table(
     ("started_at", "timestamp", "When it began"),
     ("seconds", "double", "How long it took"),
     ("version", "string", "Version of ttr-spark"),
+    ("libraries", "string", "Versions of Python, Spark and the main libraries, as JSON"),
     ("settings", "string", "Every setting, as JSON"),
     ("stage_seconds", "string", "Time of each stage that ran, as JSON"),
     ("row_counts", "string", "Rows in each table, as JSON"),

@@ -1,30 +1,16 @@
 """ttr as users get it: from a clone, a wheel or a git URL, in new processes."""
 
 import csv
-import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
-import pyspark
 import pytest
-from support import EXAMPLES, ROOT, rows
-
-from ttr_spark.session.jars import cached_jars
+from processes import call
+from support import EXAMPLES, ROOT
 
 pytestmark = pytest.mark.slow
-
-
-def call(*command, cwd, **environment):
-    inherited = {name: value for name, value in os.environ.items() if not re.match("(PY)?SPARK|MAKE", name)}
-    done = subprocess.run(
-        list(map(str, command)), cwd=cwd, env=inherited | environment, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done
 
 
 @pytest.fixture(scope="module")
@@ -76,25 +62,3 @@ def test_the_wheel_and_a_git_url_work_outside_the_checkout(clone, tmp_path):
     call(ttr, "export", "--workspace", "ws", "--out", "terms.csv", cwd=tmp_path)
     with (tmp_path / "terms.csv").open(encoding="utf-8-sig") as file:
         assert "heat pump" in [row["term"] for row in csv.DictReader(file)]
-
-
-def test_spark_submit_gives_the_same_result_with_its_own_settings(example_workspace, tmp_path):
-    with (tmp_path / "ivy.log").open("wb") as log:
-        jars = ",".join(map(str, cached_jars("none", log, print)))
-    submit = [Path(pyspark.__file__).with_name("bin") / "spark-submit", "--master", "local[2]"]
-    submit += ["--conf", "spark.sql.shuffle.partitions=3", "--conf", "spark.ui.enabled=false"]
-    submit += ["--conf", "spark.sql.parquet.compression.codec=gzip"]
-    job = [ROOT / "jobs/run.py", EXAMPLES / "corpus.jsonl", "--workspace", "ws", "--set", "encoder=off"]
-    job += ["--labels", EXAMPLES / "labels.csv"]
-    environment = {
-        "PYSPARK_PYTHON": sys.executable,
-        "SPARK_HOME": str(Path(pyspark.__file__).parent),
-        "SPARK_LOCAL_IP": "127.0.0.1",
-    }
-    with pytest.raises(AssertionError, match="has no Delta: add `--packages io"):
-        call(*submit, *job, cwd=tmp_path, **environment)
-    call(*submit, "--jars", jars, *job, cwd=tmp_path, **environment)
-
-    query = "SELECT * EXCLUDE run_id FROM scored_terms ORDER BY rank"
-    assert rows(tmp_path / "ws", query) == rows(example_workspace, query)
-    assert list((tmp_path / "ws/scored_terms").glob("*.gz.parquet"))

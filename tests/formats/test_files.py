@@ -1,7 +1,14 @@
+import errno
+import io
 import os
+from pathlib import Path
 
-from ttr_spark.formats.files import InputFile, list_files, read_file, share_out
+import pytest
+from support import write_jsonl
+
+from ttr_spark.formats.files import read_file, share_out
 from ttr_spark.formats.records import Columns
+from ttr_spark.storage.listing import InputFile, list_files
 
 
 def make(folder, *names):
@@ -11,7 +18,7 @@ def make(folder, *names):
 
 
 def names(location, skip):
-    return [file.name for file in list_files(str(location), skip)]
+    return [file.name for file in list_files(location, skip)]
 
 
 def test_a_folder_is_walked_less_clutter_loops_and_the_workspace(tmp_path):
@@ -31,7 +38,7 @@ def test_globs_and_names_that_look_like_them(tmp_path):
 def test_a_broken_link_is_a_reject_and_an_undecodable_name_is_read(tmp_path):
     (tmp_path / "a.txt").symlink_to(tmp_path / "gone")
     make(tmp_path, os.fsdecode(b"caf\xe9.txt"))
-    [broken], [read] = (read_file(file, Columns()) for file in list_files(str(tmp_path), tmp_path / "ws"))
+    [broken], [read] = (read_file(file, Columns()) for file in list_files(tmp_path, tmp_path / "ws"))
     assert broken["reason"] == "unreadable_file"
     assert (read["record_id"], read["paragraphs"]) == ("caf\\xe9", ["Laser welding works."])
 
@@ -39,3 +46,22 @@ def test_a_broken_link_is_a_reject_and_an_undecodable_name_is_read(tmp_path):
 def test_files_are_shared_out_evenly():
     groups = share_out([InputFile("", "", size, 0) for size in (1, 2, 3, 4)], 2)
     assert [sum(file.size for file in group) for group in groups] == [5, 5]
+
+
+@pytest.mark.parametrize("change", [Path.unlink, lambda path: path.write_text("{}\n")])
+def test_a_file_that_changes_or_goes_while_it_is_read_says_so_last(tmp_path, change):
+    path = write_jsonl(tmp_path / "a.jsonl", {"a": "One.", "b": "Two."})
+    rows = read_file(*list_files(path, tmp_path / "ws"), Columns())
+    assert next(rows)["record_id"] == "a"
+    change(path)
+    assert list(rows)[-1]["reason"] == "changed_file"
+
+
+def test_a_failing_disk_is_not_taken_for_a_damaged_file(tmp_path, monkeypatch):
+    class Failing(io.BytesIO):
+        def read(self, size):
+            raise OSError(errno.EIO, "Input/output error")
+
+    [file] = list_files(write_jsonl(tmp_path / "a.jsonl", {"a": "One."}), tmp_path / "ws")
+    monkeypatch.setattr(Path, "open", lambda *_: Failing())
+    assert list(read_file(file, Columns()))[-1]["reason"] == "unreadable_file"

@@ -5,8 +5,8 @@ from support import EXAMPLES
 
 from ttr_spark.cli import main
 from ttr_spark.pipeline.failures import describe_failure
-from ttr_spark.pipeline.ingest import _reader, unread_files
-from ttr_spark.pipeline.request import check_request
+from ttr_spark.pipeline.ingest import find_changes
+from ttr_spark.pipeline.request import Arguments, check_request
 from ttr_spark.stages.batches import map_batches
 from ttr_spark.tables import RECORDS
 from ttr_spark.workspace.folder import hold_workspace
@@ -23,7 +23,7 @@ def test_a_failed_task_gives_its_cause_and_a_log(spark, tmp_path, monkeypatch, c
     arguments = [str(EXAMPLES / "corpus.jsonl"), "--workspace", str(tmp_path), "--config", "paper"]
     assert main(["run", *arguments]) == 1
     errors = capsys.readouterr().err
-    assert "stage records: OSError: [Errno 28] No space left on device\nFree some disk space" in errors
+    assert "stage records failed: OSError: [Errno 28] No space left on device\nFree some disk space" in errors
     assert "Traceback" not in errors
     assert "full_disk" in (tmp_path / "logs" / "run-1.log").read_text()
 
@@ -35,18 +35,17 @@ def test_the_innermost_cause_is_named():
         "Caused by: java.lang.OutOfMemoryError: Java heap space\n\t... 1 more\n"
     )
     assert describe_failure("terms", details, Path("run.log")).startswith(
-        "Spark failed in the stage terms: java.lang.OutOfMemoryError: Java heap space\nGive Spark more memory"
+        "The stage terms failed: java.lang.OutOfMemoryError: Java heap space\nGive Spark more memory"
     )
 
 
 @pytest.mark.parametrize(("reason", "again"), [("unreadable_file", True), ("corrupt_file", False)])
 def test_a_file_that_an_executor_could_not_open_is_read_again(tmp_path, reason, again):
     with hold_workspace(tmp_path) as workspace:
-        request = check_request(
-            tmp_path, workspace.manifest, [EXAMPLES / "corpus.jsonl"], None, "paper", {}, print
-        )
+        arguments = Arguments([EXAMPLES / "corpus.jsonl"], config="paper")
+        request = check_request(tmp_path, workspace.manifest, arguments, print)
         [file] = request.files
-        origin = {"source": file.source, "stamp": file.stamp, "reader": _reader(request), "run_id": 1}
+        origin = {"source": file.source, "stamp": file.stamp, "reader": request.reader, "run_id": 1}
         workspace.write_rows(RECORDS, [origin | {"reason": reason}])
         workspace.record(RECORDS, "")
-        assert unread_files(request, workspace) == [file] * again
+        assert find_changes(request, workspace).unread == [file] * again

@@ -12,7 +12,7 @@ CORPUS = str(EXAMPLES / "corpus.jsonl")
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        "ttr_spark.pipeline.runner.spark_session", lambda *_, **__: pytest.fail("Spark started")
+        "ttr_spark.pipeline.execution.spark_session", lambda *_, **__: pytest.fail("Spark started")
     )
     (tmp_path / "empty").mkdir()
     (tmp_path / "thesis").mkdir()
@@ -27,7 +27,13 @@ def folder(tmp_path, monkeypatch):
     [
         ([CORPUS, "--workspace", "thesis"], "not a ttr workspace"),
         ([CORPUS, "--workspace", "prices.csv"], "is a file"),
-        ([CORPUS, "--workspace", "s3a://bucket/ws"], "is not a path"),
+        ([CORPUS, "--workspace", "hdfs://node/ws"], "is not a path"),
+        (
+            [CORPUS, "--workspace", "s3a://key:secret@bucket/ws"],
+            "The workspace's URI seems to hold credentials",
+        ),
+        (["empty", "--mirror", "--workspace", "ws"], "--mirror removes nothing"),
+        ([CORPUS, "--workspace", "ws", "--register", "a; DROP"], "Cannot register"),
         ([CORPUS, "--workspace", "ws[1]"], "cannot open a path"),
         (["--workspace", "ws"], "holds no corpus yet"),
         (["empty", "--workspace", "ws"], "holds no files"),

@@ -1,22 +1,9 @@
-import json
 import shutil
 
-import pytest
-from support import EXAMPLES, rows, run, write_jsonl
+from support import CORPUS, EXAMPLES, contents, rows, run, write_jsonl
 
-from ttr_spark.tables import TABLES
+from ttr_spark.tables import INDEX_VECTORS, SENTENCES
 from ttr_spark.workspace.folder import Workspace
-
-CORPUS = {record["id"]: record["text"] for record in map(json.loads, (EXAMPLES / "corpus.jsonl").open())}
-# These say when, or from which file.
-HISTORIES = {"records", "rejects", "documents", "labels", "runs"}
-
-
-def contents(workspace):
-    return {
-        name: rows(workspace, f"SELECT COLUMNS(lambda c: c != 'run_id') FROM {name} ORDER BY ALL")
-        for name in TABLES.keys() - HISTORIES
-    } | {"documents": rows(workspace, "SELECT * EXCLUDE source FROM documents ORDER BY ALL")}
 
 
 def test_a_second_run_of_a_moved_workspace_does_nothing(workspace_copy):
@@ -50,42 +37,36 @@ def test_new_windows_and_the_other_engine_do_not_tag_again(workspace_copy):
     assert rows(workspace_copy, f"SELECT count(*) FROM {first_window}") == [(summary.terms,)]
 
 
-def test_a_grown_corpus_after_a_crash_equals_a_fresh_build_on_other_partitions(spark, tmp_path, monkeypatch):
+def test_a_grown_corpus_equals_a_fresh_build_on_other_partitions(spark, tmp_path):
     ids = list(CORPUS)[:12]
     grown = tmp_path / "grown"
     write_jsonl(tmp_path / "in" / "a.jsonl", {id: CORPUS[id] for id in ids[:8]})
-    run(tmp_path / "in", workspace=grown)
-    before = rows(grown, "SELECT * FROM scored_terms ORDER BY rank")
-    sentence_count = rows(grown, "SELECT count(*) FROM sentences")
+    run(tmp_path / "in", workspace=grown, step="extract")
+    first_files = set(grown.glob("sentences/*.parquet")) | set(grown.glob("index_vectors/*.parquet"))
 
-    # One record changes, one leaves its file and so stays, and a new file comes.
-    final = {id: CORPUS[id] for id in ids} | {ids[0]: "Quantum annealing is a method."}
-    write_jsonl(tmp_path / "in" / "a.jsonl", {id: final[id] for id in ids[:7]})
-    write_jsonl(tmp_path / "in" / "b.jsonl", {id: final[id] for id in ids[8:]})
-    record = Workspace.record
-
-    def crash_after_commit(workspace, table, *arguments):
-        if table.name == "sentences":
-            raise RuntimeError("power cut")
-        record(workspace, table, *arguments)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Workspace, "record", crash_after_commit)
-        with pytest.raises(RuntimeError, match="power cut"):
-            run(workspace=grown)
-    assert rows(grown, "SELECT * FROM scored_terms ORDER BY rank") == before
-    assert rows(grown, "SELECT count(*) FROM sentences") == sentence_count
-
-    shutil.rmtree(tmp_path / "in")
-    assert next(iter(run(workspace=grown).stage_seconds)) == "sentences"
+    # One record leaves its file and so stays, and a new file comes.
+    write_jsonl(tmp_path / "in" / "a.jsonl", {id: CORPUS[id] for id in ids[:7]})
+    write_jsonl(tmp_path / "in" / "b.jsonl", {id: CORPUS[id] for id in ids[8:]})
+    run(workspace=grown)
+    workspace = Workspace(grown)
+    assert first_files < {*workspace.files(SENTENCES), *workspace.files(INDEX_VECTORS)}
 
     spread = {"spark.sql.shuffle.partitions": "7", "spark.sql.adaptive.coalescePartitions.enabled": "false"}
     usual = {key: spark.conf.get(key) for key in spread}
     try:
         for key, value in spread.items():
             spark.conf.set(key, value)
-        run(write_jsonl(tmp_path / "all.jsonl", dict(reversed(final.items()))), workspace=tmp_path / "fresh")
+        everything = write_jsonl(tmp_path / "all.jsonl", {id: CORPUS[id] for id in reversed(ids)})
+        run(everything, workspace=tmp_path / "fresh")
     finally:
         for key, value in usual.items():
             spark.conf.set(key, value)
     assert contents(grown) == contents(tmp_path / "fresh")
+
+
+def test_the_same_texts_in_another_file_make_nothing_later_stale(workspace_copy, tmp_path):
+    summary = run(shutil.copy(EXAMPLES / "corpus.jsonl", tmp_path), workspace=workspace_copy, mirror=True)
+    assert list(summary.stage_seconds) == ["records", "rejects", "documents"]
+    assert rows(workspace_copy, "SELECT DISTINCT source, copies FROM documents") == [
+        (str(tmp_path / "corpus.jsonl"), 1)
+    ]

@@ -53,8 +53,10 @@ class BuiltinAnnotator:
         return f"builtin-{ALGORITHM_VERSION}-{digest[:32]}"
 
     def annotate(self, paragraphs: DataFrame) -> DataFrame:
+        from ttr_spark.stages.batches import on_same_version
+
         rows = paragraphs.select("text_id", "paragraph", "text")
-        return rows.mapInArrow(partial(annotate_batches, model=self._model), SENTENCE_SCHEMA)
+        return rows.mapInArrow(on_same_version(partial(annotate_batches, model=self._model)), SENTENCE_SCHEMA)
 
 
 def annotate_batches(batches: Iterable[pa.RecordBatch], model: bytes | None) -> Iterator[pa.RecordBatch]:

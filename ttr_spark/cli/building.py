@@ -5,13 +5,16 @@ from argparse import Namespace
 from ttr_spark import api
 from ttr_spark.cli.arguments import Commands, add_command, positive
 from ttr_spark.cli.output import print_rows, print_table, say
+from ttr_spark.pipeline.steps import STEPS
 
-_TOP_SHOWN = 20
+_TOP_TERMS = "SELECT rank, term, score, frequency, documents FROM scored_terms WHERE rank <= 20 ORDER BY rank"
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "run", run)
-    parser.add_argument("inputs", nargs="*", metavar="INPUT", help="files, folders or globs; remembered")
+    parser.add_argument(
+        "inputs", nargs="*", metavar="INPUT", help="files, folders, globs or table:NAME; remembered"
+    )
     parser.add_argument(
         "--labels", metavar="FILE", help="a table with the columns term and label; remembered"
     )
@@ -25,6 +28,12 @@ def add_commands(commands: Commands) -> None:
         metavar="KEY=VALUE",
         help="one setting; KEY= restores its default",
     )
+    parser.add_argument(
+        "--mirror", action="store_true", help="also remove the documents that the inputs no longer hold"
+    )
+    parser.add_argument("--dry-run", action="store_true", help="list the tables that a run would write")
+    parser.add_argument("--step", choices=list(STEPS), help="stop after this step")
+    parser.add_argument("--register", metavar="SCHEMA", help="publish the tables in Spark's catalog")
 
     parser = add_command(commands, "train-tagger", train_tagger, workspace=False)
     parser.add_argument("inputs", nargs="+", metavar="TREEBANK", help="CoNLL-U files, gzipped or not")
@@ -44,18 +53,39 @@ def add_commands(commands: Commands) -> None:
 
 def run(options: Namespace) -> None:
     """Read a corpus and rank its terms, redoing only what is stale."""
-    from ttr_spark.config.loading import parse_assignments
+    from ttr_spark.session.machine import check_platform
 
-    api.run(
+    check_platform()
+    from ttr_spark.config.loading import parse_assignments
+    from ttr_spark.pipeline.request import Arguments
+    from ttr_spark.pipeline.runner import plan_pipeline, run_pipeline
+    from ttr_spark.session.given import hadoop_setting
+    from ttr_spark.storage import locate
+    from ttr_spark.storage.s3_access import hadoop_settings
+
+    with hadoop_settings(hadoop_setting):
+        root = locate(options.workspace, "workspace")
+    settings = parse_assignments(options.set)
+    arguments = Arguments(
         options.inputs,
-        workspace=options.workspace,
-        labels=options.labels,
-        config=options.config,
-        settings=parse_assignments(options.set),
-        progress=say,
+        options.labels,
+        options.config,
+        settings,
+        options.mirror,
+        options.step,
+        options.register,
     )
-    top = f"SELECT rank, term, score, frequency, documents FROM scored_terms ORDER BY rank LIMIT {_TOP_SHOWN}"
-    print_rows(api.sql(top, workspace=options.workspace).to_pylist())
+    if options.dry_run:
+        stale = plan_pipeline(root, arguments, say)
+        say("A run would write:" if stale else "Everything is up to date.")
+        for name in stale:
+            print(name)
+        return
+    run_pipeline(root, arguments, say)
+    if options.step in (None, "score"):
+        from ttr_spark.query.reader import WorkspaceReader
+
+        print_rows(WorkspaceReader(root).rows(_TOP_TERMS))
 
 
 def train_tagger(options: Namespace) -> None:

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ttr_spark.config.settings import PATH_SETTINGS, Settings
 from ttr_spark.errors import TtrError
+from ttr_spark.storage import Location, locate
 
 Overrides = dict[str, Any]
 
@@ -34,7 +35,7 @@ def check_settings(overrides: Mapping[str, Any]) -> Settings:
         raise TtrError("\n".join(map(_describe, error.errors()))) from None
 
 
-def read_config(name: str, folder: Path, extended_by: tuple[str, ...] = ()) -> Overrides:
+def read_config(name: str, folder: Location, extended_by: tuple[str, ...] = ()) -> Overrides:
     """A TOML file by its path, or a shipped one by its name. Paths in it start from its own folder."""
     source = _find_config(name, folder)
     if str(source) in extended_by:
@@ -43,7 +44,7 @@ def read_config(name: str, folder: Path, extended_by: tuple[str, ...] = ()) -> O
         values = tomllib.loads(source.read_bytes().decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise TtrError(f"Config file {source} is not valid TOML in UTF-8: {error}.") from None
-    home = Path(str(source)).parent
+    home = locate(str(source).rpartition("/")[0] or "/", "config file")
     parent = values.pop("extends", None)
     _check_keys(values, str(source))
     inherited = read_config(str(parent), home, (*extended_by, str(source))) if parent else {}
@@ -83,10 +84,10 @@ def _fits(key: str, value: Any) -> bool:
     return True
 
 
-def _find_config(name: str, folder: Path) -> Traversable:
-    path = folder / Path(name).expanduser()
-    if path.is_file():
-        return path.resolve()
+def _find_config(name: str, folder: Location) -> Traversable | Location:
+    path = _beside(folder, name, "config file")
+    if path.exists() and not path.is_dir():
+        return path
     packaged = files("ttr_spark") / "conf"
     conf = packaged if packaged.is_dir() else Path(__file__).parents[2] / "conf"
     shipped = {
@@ -110,7 +111,7 @@ def _check_keys(values: Mapping[str, Any], where: str) -> None:
         raise TtrError("\n".join(problems))
 
 
-def _with_absolute_paths(values: Mapping[str, Any], folder: Path) -> Overrides:
+def _with_absolute_paths(values: Mapping[str, Any], folder: Location) -> Overrides:
     """So that a workspace finds its files from any folder. What is no path may be a pretrained name."""
 
     def absolute(value: Any) -> Any:
@@ -118,10 +119,16 @@ def _with_absolute_paths(values: Mapping[str, Any], folder: Path) -> Overrides:
             return [absolute(item) for item in value]
         if not isinstance(value, str | Path):
             return value
-        path = folder / Path(value).expanduser()
-        return str(path.resolve()) if str(value) and path.exists() else str(value)
+        if not str(value) or "://" in str(value):
+            return str(value)
+        path = _beside(folder, str(value), "file")
+        return str(path if path.exists() else value)
 
     return {key: absolute(value) if key in PATH_SETTINGS else value for key, value in values.items()}
+
+
+def _beside(folder: Location, name: str, what: str) -> Location:
+    return locate(name if name.startswith(("/", "~", "file:")) or "://" in name else f"{folder}/{name}", what)
 
 
 def _describe(problem: Mapping[str, Any]) -> str:

@@ -1,59 +1,54 @@
-"""Input paths to files, and a file to rows of `records`."""
+"""An input file to rows of `records`."""
 
-import glob
-import os
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass
+import io
+from collections.abc import Generator, Iterable
 from hashlib import blake2b
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from ttr_spark.formats.corpus import read_records
 from ttr_spark.formats.records import Columns, Record, Reject
+from ttr_spark.storage import reason
+from ttr_spark.storage.listing import InputFile
 from ttr_spark.text.paragraphs import cut_paragraphs
 
 # Raise this when the same file gives other records.
 READER_VERSION = 1
-UNREADABLE = "unreadable_file"
+# A reading that ends in one of these counts for nothing, and the file's old records stand.
+INTERRUPTIONS = ("unreadable_file", "changed_file")
 
-
-@dataclass(frozen=True)
-class InputFile:
-    path: str
-    name: str
-    size: int
-    modified: int
-
-    @property
-    def source(self) -> str:
-        return _printable(self.path)
-
-    @property
-    def stamp(self) -> str:
-        return f"{self.size}:{self.modified}"
-
-
-def list_files(location: str, skip: Path) -> list[InputFile]:
-    """The files at a path or glob, less hidden ones and the folder `skip`. Empty if there is nothing."""
-    if Path(location).exists():
-        matches = [Path(location)]
-        root = matches[0] if matches[0].is_dir() else matches[0].parent
-    else:
-        matches = [Path(match) for match in sorted(glob.glob(location, recursive=True))]  # noqa: PTH207
-        root = next(parent for parent in Path(location).parents if parent.is_dir())
-    paths = dict.fromkeys(path for match in matches for path in _walk(match, skip, set()))
-    return [_describe(path, root) for path in paths if skip not in path.parents]
+_BUFFER_BYTES = 2**20
 
 
 def read_file(file: InputFile, columns: Columns) -> Generator[dict[str, Any], None, None]:
     """One row for each record or reject."""
     try:
-        with Path(file.path).open("rb") as stream:
-            for item in read_records(file.name, stream, columns):
-                yield _record_row(item, file) if isinstance(item, Record) else _reject_row(item)
+        with file.path.open("rb") as stream:
+            watched = _Watched(stream)
+            for item in read_records(file.name, io.BufferedReader(watched, _BUFFER_BYTES), columns):
+                yield to_row(item, file.name)
+        if file.has_changed():
+            detail = "The file changed or went while it was read. The next run will read it again."
+            yield to_row(Reject(None, "changed_file", detail), file.name)
+        elif watched.failure:
+            raise watched.failure
     except OSError as error:
-        detail = f"The file cannot be opened ({error.strerror}). Let every executor read it, and run again."
-        yield _reject_row(Reject(None, UNREADABLE, detail))
+        detail = f"The file cannot be read ({reason(error)}). Let every executor read it, and run again."
+        yield to_row(Reject(None, "unreadable_file", detail), file.name)
+
+
+def to_row(item: Record | Reject, file_name: str) -> dict[str, Any]:
+    if isinstance(item, Reject):
+        return {"position": item.position, "reason": item.reason, "detail": item.detail}
+    paragraphs = cut_paragraphs(item.title, item.text)
+    digest = blake2b("\n\n".join(paragraphs).encode(), digest_size=8).digest()
+    return {
+        "position": item.position,
+        "text_id": int.from_bytes(digest, "big") >> 1,
+        "record_id": item.id or f"{file_name}#{item.position}",
+        "title": item.title,
+        "year": item.year,
+        "paragraphs": paragraphs,
+    }
 
 
 def share_out(files: Iterable[InputFile], tasks: int) -> list[list[InputFile]]:
@@ -65,55 +60,27 @@ def share_out(files: Iterable[InputFile], tasks: int) -> list[list[InputFile]]:
     return [group for group in groups if group]
 
 
-def _walk(path: Path, skip: Path, above: set[Path]) -> Iterator[Path]:
-    if not path.is_dir():
-        if path.is_file() or not path.exists():  # A broken link is reported; a pipe would block.
-            yield path
-    elif (real := path.resolve()) != skip and real not in above:
+class _Watched(io.RawIOBase):
+    """Notes a failure of the disk or network, which a parser would take for damage in the file."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self.failure: OSError | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
         try:
-            children = sorted(path.iterdir())
-        except OSError:
-            yield path  # Reading it gives a reject with the reason.
-            return
-        for child in children:
-            if not _is_clutter(child):
-                yield from _walk(child, skip, above | {real})
-
-
-def _is_clutter(path: Path) -> bool:
-    """What systems and tools leave beside a corpus."""
-    return path.name.startswith((".", "~$", "_SUCCESS", "_committed_", "_started_")) or path.name in (
-        "__MACOSX",
-        "_delta_log",
-        "_temporary",
-        "Thumbs.db",
-        "desktop.ini",
-    )
-
-
-def _describe(path: Path, root: Path) -> InputFile:
-    status = path.stat() if path.exists() else path.lstat()
-    # The status time also moves when a file is made readable, or replaced with its old time kept.
-    modified = max(status.st_mtime_ns, status.st_ctime_ns)
-    return InputFile(str(path), _printable(str(path.relative_to(root))), status.st_size, modified)
-
-
-def _printable(path: str) -> str:
-    return os.fsencode(path).decode(errors="backslashreplace")
-
-
-def _record_row(record: Record, file: InputFile) -> dict[str, Any]:
-    paragraphs = cut_paragraphs(record.title, record.text)
-    digest = blake2b("\n\n".join(paragraphs).encode(), digest_size=8).digest()
-    return {
-        "position": record.position,
-        "text_id": int.from_bytes(digest, "big") >> 1,
-        "record_id": record.id or f"{file.name}#{record.position}",
-        "title": record.title,
-        "year": record.year,
-        "paragraphs": paragraphs,
-    }
-
-
-def _reject_row(reject: Reject) -> dict[str, Any]:
-    return {"position": reject.position, "reason": reject.reason, "detail": reject.detail}
+            data = self._stream.read(len(buffer))
+        except OSError as error:
+            self.failure = error
+            raise
+        buffer[: len(data)] = data
+        return len(data)

@@ -1,6 +1,7 @@
 """Parquet: one record a row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -24,8 +25,7 @@ def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Rej
     header = file.schema_arrow.names
     if error := missing_columns(header, columns):
         raise error
-    found = find_layout(header, columns)
-    needed = list(dict.fromkeys(header[index] for index in found.id + found.title + found.text + found.year))
+    needed = needed_columns(header, columns)
     rows_before = 0
     for group in range(file.num_row_groups):
         metadata = file.metadata.row_group(group)
@@ -35,13 +35,24 @@ def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Rej
         rows_before += metadata.num_rows
         try:
             for batch in file.iter_batches(batch_rows, [group], needed, use_threads=False):
-                layout = find_layout(batch.schema.names, columns)
-                for cells in zip(*map(_to_python, batch.columns), strict=True):
+                for item in read_batch(batch, columns, count(position + 1)):
                     position += 1
-                    yield layout.to_record(position, cells)
+                    yield item
         except (pa.ArrowException, OSError, OverflowError, ValueError) as damage:
             detail = f"Rows {position + 1} to {rows_before} are damaged ({damage!r}). Export the file again."
             yield Reject(None, "corrupt_file", detail)
+
+
+def needed_columns(header: Sequence[str], columns: Columns) -> list[str]:
+    found = find_layout(header, columns)
+    return list(dict.fromkeys(header[index] for index in found.id + found.title + found.text + found.year))
+
+
+def read_batch(
+    batch: pa.RecordBatch, columns: Columns, positions: Iterable[int]
+) -> Iterator[Record | Reject]:
+    layout = find_layout(batch.schema.names, columns)
+    return map(layout.to_record, positions, zip(*map(_to_python, batch.columns), strict=True))
 
 
 def _to_python(column: pa.Array) -> list[object]:

@@ -54,5 +54,7 @@ class Stage:
     depends_on: dict[str, Any] = field(default_factory=dict)
     # Raise this when the same inputs and settings give other rows.
     version: int = 1
-    # For rows that depend on one text alone: brings the table up to date if only the corpus has changed.
+    # Brings the table up to date if only the corpus has changed.
     update: Callable[[Run], None] | None = None
+    # Further fields of the table's state in the manifest, from its new rows.
+    details: Callable[[Run], dict[str, str]] = lambda run: {}

@@ -1,17 +1,16 @@
 """The stages from records to context vectors: all that does not depend on labels."""
 
-from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
 
 from pyspark.sql import DataFrame
 
 from ttr_spark import tables as t
 from ttr_spark.pipeline.context import Run, Stage
+from ttr_spark.pipeline.increments import by_text, describe_files, digest_of_texts, files_added_since
 from ttr_spark.pipeline.request import Request
 from ttr_spark.stages.acronyms import find_acronyms
 from ttr_spark.stages.arrow_engine import project_counts, sum_context_counts
-from ttr_spark.stages.documents import choose_documents, list_paragraphs, list_rejects
+from ttr_spark.stages.documents import choose_documents, list_paragraphs, list_rejects, without_removed
 from ttr_spark.stages.forms import count_forms
 from ttr_spark.stages.index_vectors import list_index_vectors
 from ttr_spark.stages.literal_engine import sum_index_vectors
@@ -31,9 +30,14 @@ def corpus_stages(request: Request) -> list[Stage]:
     is_literal = settings.engine == "literal"
     stages = [
         Stage(t.REJECTS, (t.RECORDS,), lambda run: list_rejects(run.read(t.RECORDS))),
-        Stage(t.DOCUMENTS, (t.RECORDS,), lambda run: choose_documents(run.read(t.RECORDS))),
-        _by_text(t.SENTENCES, t.RECORDS, _annotate, {"annotator": request.annotator.fingerprint}),
-        _by_text(
+        Stage(
+            t.DOCUMENTS,
+            (t.RECORDS, t.REMOVALS),
+            _documents,
+            details=lambda run: {"content": digest_of_texts(run.workspace)},
+        ),
+        by_text(t.SENTENCES, t.RECORDS, _annotate, {"annotator": request.annotator.fingerprint}),
+        by_text(
             t.MENTIONS,
             t.SENTENCES,
             lambda run, sentences: extract_mentions(sentences, settings),
@@ -44,6 +48,8 @@ def corpus_stages(request: Request) -> list[Stage]:
             (t.SENTENCES,),
             lambda run: list_index_vectors(run.read(t.SENTENCES), settings),
             values(*_SPACE_SETTINGS, "context_word"),
+            update=_add_index_vectors,
+            details=lambda run: {"basis": describe_files(run.workspace, t.SENTENCES)},
         ),
         Stage(
             t.FORMS,
@@ -69,21 +75,24 @@ def corpus_stages(request: Request) -> list[Stage]:
     return [stage for stage in stages if stage]
 
 
-def _by_text(
-    table: t.Table, source: t.Table, derive: Callable[[Run, DataFrame], DataFrame], depends_on: dict[str, Any]
-) -> Stage:
-    """A stage that works on each text once: it adds the new texts' rows and removes those of texts gone."""
+def _documents(run: Run) -> DataFrame:
+    records = run.read(t.RECORDS)
+    if run.workspace.rows(t.REMOVALS):
+        records = without_removed(records, run.read(t.REMOVALS))
+    return choose_documents(records)
 
-    def update(run: Run) -> None:
-        live = run.read(t.DOCUMENTS).select("text_id")
-        done = run.read(table).select("text_id").distinct()
-        run.tables.delete(table, done.join(live, "text_id", how="left_anti"))
-        new = live.join(done, "text_id", how="left_anti")
-        run.tables.write(table, derive(run, run.read(source).join(new, "text_id", how="left_semi")), "append")
 
-    return Stage(
-        table, (source, t.DOCUMENTS), lambda run: derive(run, run.read(source)), depends_on, update=update
+def _add_index_vectors(run: Run) -> None:
+    """If sentences have only been added, only those are read."""
+    added = files_added_since(
+        run.workspace, t.SENTENCES, run.workspace.manifest.tables[t.INDEX_VECTORS.name].basis
     )
+    vectors = list_index_vectors(run.tables.read(t.SENTENCES, added), run.settings)
+    if added is None:
+        run.tables.write(t.INDEX_VECTORS, vectors)
+    else:
+        new = vectors.join(run.read(t.INDEX_VECTORS), "element_id", how="left_anti")
+        run.tables.write(t.INDEX_VECTORS, new, "append")
 
 
 def _annotate(run: Run, records: DataFrame) -> DataFrame:

@@ -1,61 +1,111 @@
-"""The two tables that come from outside: records and labels."""
+"""Bringing `records` up to date with the input files."""
 
 import os
-from dataclasses import astuple
-from datetime import UTC, datetime
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
 
-from ttr_spark.formats.files import READER_VERSION, UNREADABLE, InputFile
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ttr_spark.errors import TtrError
+from ttr_spark.formats.files import INTERRUPTIONS
 from ttr_spark.pipeline.context import Run
 from ttr_spark.pipeline.request import Request
 from ttr_spark.stages.records import parse_files, superseded_records
-from ttr_spark.tables import LABELS, RECORDS
+from ttr_spark.storage import reason
+from ttr_spark.storage.listing import InputFile
+from ttr_spark.tables import RECORDS, TABLE_PREFIX
 from ttr_spark.workspace.folder import Workspace
-from ttr_spark.workspace.labels import current_user, save_labels
 from ttr_spark.workspace.manifest import fingerprint
 
-
-def unread_files(request: Request, workspace: Workspace) -> list[InputFile]:
-    """Those that are new or changed, were read with other settings, or that only an executor cannot open."""
-    readings = workspace.distinct_rows(RECORDS, "run_id", "source", "stamp", "reader", "reason")
-    rows = sorted(readings.to_pylist(), key=lambda row: (row["run_id"], row["reason"] == UNREADABLE))
-    last = {row["source"]: row for row in rows}
-    reader = _reader(request)
-
-    def is_read(file: InputFile) -> bool:
-        row = last.get(file.source)
-        if row is None or (row["stamp"], row["reader"]) != (file.stamp, reader):
-            return False
-        return row["reason"] != UNREADABLE or not os.access(file.path, os.R_OK)
-
-    return [file for file in request.files if not is_read(file)]
+Reading = dict[str, Any]
 
 
-def ingest_files(run: Run, files: list[InputFile]) -> None:
-    before = run.workspace.state(RECORDS)
-    reader = _reader(run.request)
-    records = parse_files(run.tables.spark, files, run.request.columns, reader=reader, run_id=run.run_id)
-    run.tables.write(RECORDS, records, "append" if before else "overwrite")
-    if before:
-        run.tables.delete(RECORDS, superseded_records(run.read(RECORDS)))
-    stamps = [(file.source, file.stamp) for file in files]
-    run.workspace.record(RECORDS, fingerprint(before and before.fingerprint, reader, stamps))
+@dataclass(frozen=True)
+class FileChanges:
+    unread: list[InputFile]
+    # Only under `mirror`: sources that have left the inputs, and files whose old records may have left them.
+    gone: list[str]
+    shrunk: list[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.unread or self.gone or self.shrunk)
 
 
-def ingest_labels(request: Request, workspace: Workspace) -> None:
-    """The file of `--labels` replaces the labels of the last one. Imported labels stay."""
-    stored = workspace.read_rows(LABELS).to_pylist()
-    from_file = {(row["term"], row["label"]) for row in stored if not row["imported"]}
-    wanted = from_file if request.labels is None else {(label.term, label.label) for label in request.labels}
-    if wanted != from_file or not workspace.state(LABELS):
-        origin = {
-            "source": request.labels_file,
-            "imported": False,
-            "labelled_by": current_user(),
-            "labelled_at": datetime.now(UTC),
-        }
-        rows = [{"term": term, "label": label, **origin} for term, label in sorted(wanted)]
-        save_labels(workspace, rows + [row for row in stored if row["imported"]])
+def find_changes(request: Request, workspace: Workspace) -> FileChanges:
+    if not request.reads_inputs:
+        return FileChanges([], [], [])
+    readings = _readings(workspace)
+    unread = [file for file in request.files if not _is_read(file, readings.get(file.source), request.reader)]
+    if not request.mirror:
+        return FileChanges(unread, [], [])
+    gone = sorted(readings.keys() - {file.source for file in request.files} - set(request.tables))
+    for source in gone:
+        _check_not_hidden(source)
+    shrunk = [
+        source
+        for source, history in readings.items()
+        if any(reading["whole"] for reading in history[1:]) and not source.startswith(TABLE_PREFIX)
+    ]
+    return FileChanges(unread, gone, shrunk)
 
 
-def _reader(request: Request) -> str:
-    return fingerprint(READER_VERSION, astuple(request.columns))
+def ingest_files(run: Run, changes: FileChanges) -> None:
+    request, workspace = run.request, run.workspace
+    before = workspace.state(RECORDS)
+    if changes.unread:
+        spark = run.tables.spark
+        records = parse_files(
+            spark, changes.unread, request.columns, reader=request.reader, run_id=run.run_id
+        )
+        run.tables.write(RECORDS, records, "append" if before else "overwrite")
+    readings = _readings(workspace, latest=True)
+    histories = (readings[file.source] for file in changes.unread)
+    if changes.gone or changes.shrunk or any(len(past) > 1 or past[0]["interrupted"] for past in histories):
+        superseded = superseded_records(run.read(RECORDS), mirror=request.mirror, gone=changes.gone)
+        run.tables.delete(RECORDS, superseded)
+    workspace.record(RECORDS, fingerprint(before and before.fingerprint, run.run_id))
+
+
+def _readings(workspace: Workspace, *, latest: bool = False) -> dict[str, list[Reading]]:
+    """For each source, the runs that its stored records come from, oldest first. The table is streamed."""
+    key = ["run_id", "source", "stamp", "reader"]
+    flags = {"interrupted": pc.field("reason").isin(INTERRUPTIONS), "whole": pc.field("position").is_valid()}
+    scanner = workspace.dataset(RECORDS, latest=latest).scanner(
+        {name: pc.field(name) for name in key} | flags
+    )
+
+    def summed(rows: pa.Table) -> pa.Table:
+        sums = rows.group_by(key).aggregate([("interrupted", "any"), ("whole", "all")])
+        return sums.rename_columns({"interrupted_any": "interrupted", "whole_all": "whole"})
+
+    parts = chain([scanner.projected_schema.empty_table()], map(pa.table, scanner.to_batches()))
+    readings = defaultdict(list)
+    for reading in summed(pa.concat_tables(map(summed, parts))).sort_by("run_id").to_pylist():
+        readings[reading["source"]].append(reading)
+    return dict(readings)
+
+
+def _is_read(file: InputFile, history: list[Reading] | None, reader: str) -> bool:
+    if not history or (history[-1]["stamp"], history[-1]["reader"]) != (file.stamp, reader):
+        return False
+    # What the driver cannot open either is not worth starting Spark for.
+    is_hopeless = isinstance(file.path, Path) and not os.access(file.path, os.R_OK)
+    return is_hopeless or not history[-1]["interrupted"]
+
+
+def _check_not_hidden(source: str) -> None:
+    """A glob passes over a folder that it may not read, without a word."""
+    if source.startswith("/"):
+        try:
+            next(Path(source).parent.iterdir(), None)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            raise TtrError(
+                f"Cannot tell whether {source} has gone ({reason(error)}), so --mirror removes nothing. "
+                "Make its folder readable, and run again."
+            ) from None

@@ -10,19 +10,18 @@ from ttr_spark.query.lookup import Row, Subject, TermLookup
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.query.sheet_labels import read_sheet
 from ttr_spark.results import LabelImport
+from ttr_spark.storage import locate
 from ttr_spark.tables import LABELS
 from ttr_spark.terms.labelling import standing_label
-from ttr_spark.workspace.folder import hold_workspace
+from ttr_spark.workspace.folder import existing_workspace, hold_workspace
 from ttr_spark.workspace.labels import current_user, save_labels
-from ttr_spark.workspace.manifest import local_path
 
 
 def add_labels(
     file: str | Path, location: str | Path, by: str | None, notify: Callable[[str], None]
 ) -> LabelImport:
-    path = local_path(file, "label file")
-    # Opening a reader refuses a folder that is no workspace, where holding it would make one.
-    root = WorkspaceReader(location).root
+    path = locate(file, "label file")
+    root = existing_workspace(location)
     with hold_workspace(root) as workspace:
         lookup = TermLookup(WorkspaceReader(root))
         labels = read_sheet(lookup, path, notify)

@@ -1,9 +1,7 @@
 """Everything that a run is asked to do, read and checked before Spark starts or a byte is written."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +9,34 @@ from ttr_spark.annotators import Annotator, choose_annotator
 from ttr_spark.config.loading import Overrides, check_settings, choose_overrides
 from ttr_spark.config.settings import Settings
 from ttr_spark.errors import TtrError
-from ttr_spark.formats.files import InputFile, list_files, read_file
+from ttr_spark.formats.files import READER_VERSION
 from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.formats.records import Columns
 from ttr_spark.formats.word_lists import read_stop_list, read_thesaurus
+from ttr_spark.pipeline.inputs import find_inputs, name_input
+from ttr_spark.pipeline.steps import STEPS
 from ttr_spark.ranking.encoder import Encoder, load_encoder
-from ttr_spark.tables import RECORDS
+from ttr_spark.session.given import is_embedded, submitted_file
+from ttr_spark.storage import Location, locate, read_bytes
+from ttr_spark.storage.listing import InputFile
+from ttr_spark.tables import RECORDS, TABLE_PREFIX
 from ttr_spark.terms.vocabulary import Vocabulary
-from ttr_spark.workspace.manifest import Manifest, local_path
+from ttr_spark.workspace.manifest import Manifest, fingerprint
 
 Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """Those of `ttr run`, as given."""
+
+    inputs: Sequence[str | Path] = ()
+    labels: str | Path | None = None
+    config: str | Path | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    mirror: bool = False
+    step: str | None = None
+    register: str | None = None
 
 
 @dataclass(frozen=True)
@@ -29,90 +45,82 @@ class Request:
     settings: Settings
     annotator: Annotator
     vocabulary: Vocabulary
+    encoder: Encoder | None
     columns: Columns
+    # All that the workspace is to remember, and the files and catalog tables to look at now.
     inputs: list[str]
     files: list[InputFile]
-    labels_file: str | None
-    # None leaves the stored labels as they are.
+    tables: list[str]
+    reads_inputs: bool
+    mirror: bool
+    labels_source: str | None
+    # None if they are in a table, or if the stored labels are to stay as they are.
     labels: list[Label] | None
-    encoder: Encoder | None
+
+    @property
+    def reader(self) -> str:
+        return fingerprint(READER_VERSION, astuple(self.columns))
 
 
-def check_request(
-    root: Path,
-    manifest: Manifest,
-    inputs: Sequence[str | Path],
-    labels: str | Path | None,
-    config: str | Path | None,
-    changes: Mapping[str, Any],
-    progress: Progress,
-) -> Request:
-    overrides = choose_overrides(manifest.settings, config, changes)
+def check_request(root: Location, manifest: Manifest, arguments: Arguments, progress: Progress) -> Request:
+    if arguments.step not in (None, *STEPS):
+        raise TtrError(f"There is no step {arguments.step!r}. The steps are: {', '.join(STEPS)}.")
+    if arguments.register is not None and is_embedded():
+        raise TtrError(
+            "An embedded Spark has no lasting catalog. For --register, use spark-submit jobs/run.py."
+        )
+    config = None if arguments.config is None else submitted_file(arguments.config)
+    overrides = choose_overrides(manifest.settings, config, arguments.settings)
     settings = check_settings(overrides)
     columns = Columns(settings.id_column, settings.title_column, settings.text_column, settings.year_column)
-    given = [str(local_path(location, "input")) for location in inputs]
-    if not given and not manifest.inputs:
+
+    given = [name_input(location, "input") for location in arguments.inputs]
+    inputs = list(dict.fromkeys(given if given and arguments.mirror else [*manifest.inputs, *given]))
+    if not inputs:
         raise TtrError(f"{root} holds no corpus yet. Give the files or folders to read: ttr run INPUT...")
+    # A scheduler's later steps must not start over whenever a file arrives.
+    is_later_step = arguments.step not in (None, "ingest") and RECORDS.name in manifest.tables
+    reads_inputs = bool(given) or arguments.mirror or not is_later_step
+    paths = [name for name in inputs if reads_inputs and not name.startswith(TABLE_PREFIX)]
+    files = find_inputs(paths, given, root, manifest, columns, mirror=arguments.mirror, progress=progress)
 
-    files = {location: list_files(location, root) for location in [*manifest.inputs, *given]}
-    for location, found in files.items():
-        if location in given and not found:
-            problem = "holds no files" if Path(location).is_dir() else "does not exist"
-            raise TtrError(f"The input {location} {problem}. Give a file, a folder or a glob.")
-        if not found:
-            progress(f"Nothing is at {location} any more; the documents read from there are kept.")
-    if new := [file for location in given if location not in manifest.inputs for file in files[location]]:
-        _check_some_record(new, columns)
-    elif RECORDS.name not in manifest.tables:
-        _check_some_record([file for found in files.values() for file in found], columns)
-
-    labels_file = str(local_path(labels, "label file")) if labels is not None else manifest.labels_file
-    file_labels = None
-    if labels_file and (labels is not None or Path(labels_file).exists()):
-        file_labels = read_labels(labels_file, read_bytes(labels_file, "label file"), progress)
+    labels_source, labels = _read_labels(arguments.labels, manifest.labels_file, progress)
     return Request(
         overrides,
         settings,
         choose_annotator(settings.annotator, settings.model),
         read_vocabulary(settings),
-        columns,
-        list(files),
-        list({file.path: file for found in files.values() for file in found}.values()),
-        labels_file,
-        file_labels,
         load_encoder(settings.encoder) if settings.ranker == "learned" else None,
+        columns,
+        inputs,
+        files,
+        [name for name in inputs if reads_inputs and name.startswith(TABLE_PREFIX)],
+        reads_inputs,
+        arguments.mirror,
+        labels_source,
+        labels,
     )
-
-
-def read_bytes(path: str, what: str) -> bytes:
-    try:
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise TtrError(f"Cannot read the {what} {path}: {error.strerror}. Check the path.") from None
 
 
 def read_vocabulary(settings: Settings) -> Vocabulary:
+    def read(path: str, what: str) -> bytes:
+        return read_bytes(submitted_file(path), what)
+
     stop_terms = list(settings.stop_terms)
     for path in settings.stop_lists:
-        stop_terms += read_stop_list(path, read_bytes(path, "stop list (setting stop_lists)"))
+        stop_terms += read_stop_list(path, read(path, "stop list (setting stop_lists)"))
     thesaurus = []
     if settings.thesaurus:
-        thesaurus = read_thesaurus(settings.thesaurus, read_bytes(settings.thesaurus, "thesaurus"))
+        thesaurus = read_thesaurus(settings.thesaurus, read(settings.thesaurus, "thesaurus"))
     return Vocabulary.build(stop_terms, thesaurus, merge_variants=settings.merge_variants)
 
 
-def _check_some_record(files: Sequence[InputFile], columns: Columns) -> None:
-    """Stops at the first usable record, so it is quick unless there is none."""
-    reasons: Counter[str] = Counter()
-    examples: dict[str, str] = {}
-    for file in files:
-        with closing(read_file(file, columns)) as rows:
-            for row in rows:
-                if "reason" not in row:
-                    return
-                reasons[row["reason"]] += 1
-                examples.setdefault(row["reason"], f"{file.source}: {row['detail']}")
-    found = "".join(
-        f"\n  {count} x {reason}, such as {examples[reason]}" for reason, count in reasons.items()
-    )
-    raise TtrError(f"No usable document in the {len(files)} input file(s).{found}")
+def _read_labels(
+    given: str | Path | None, remembered: str | None, progress: Progress
+) -> tuple[str | None, list[Label] | None]:
+    source = remembered if given is None else name_input(submitted_file(given), "label file")
+    if not source or source.startswith(TABLE_PREFIX):
+        return source, None
+    if given is None and not locate(source, "label file").exists():
+        return source, None
+    return source, read_labels(source, read_bytes(source, "label file"), progress)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pyarrow.compute as pc
+
 from ttr_spark import tables as t
 from ttr_spark.pipeline.request import Progress
 from ttr_spark.ranking.learning import FEWEST_TO_VALIDATE
@@ -16,10 +18,14 @@ def summarise(workspace: Workspace, stage_seconds: dict[str, float], progress: P
     references = workspace.read_rows(t.REFERENCE_TERMS).to_pylist()
     found = [row for row in references if row["term_id"] is not None]
     documents, rejects = workspace.rows(t.DOCUMENTS), workspace.rows(t.REJECTS)
+    kept = sum(
+        pc.sum(batch[0]).as_py() or 0 for batch in workspace.dataset(t.DOCUMENTS).to_batches(["copies"])
+    )
+    removed = workspace.rows(t.RECORDS) - kept - rejects
     summary = RunSummary(
         run_id=workspace.manifest.run_id,
         documents=documents,
-        duplicates=workspace.rows(t.RECORDS) - documents - rejects,
+        duplicates=kept - documents,
         rejects=rejects,
         terms=workspace.rows(t.SCORED_TERMS),
         labelled_terms=sum(not row["weak"] for row in found),
@@ -30,7 +36,8 @@ def summarise(workspace: Workspace, stage_seconds: dict[str, float], progress: P
 
     progress(
         f"{workspace.rows(t.RECORDS):,} records read = {documents:,} documents + {summary.duplicates:,} "
-        f"duplicates + {rejects:,} rejected. {summary.terms:,} terms ranked."
+        f"duplicates + {rejects:,} rejected{f' + {removed:,} removed' if removed else ''}. "
+        f"{summary.terms:,} terms ranked."
     )
     if rejects:
         reasons = Counter(workspace.read_rows(t.REJECTS, "reason")["reason"].to_pylist())

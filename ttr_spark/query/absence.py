@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +11,7 @@ from ttr_spark.errors import TtrError
 from ttr_spark.formats.word_lists import read_stop_list, read_thesaurus
 from ttr_spark.query.concordance import best_lines, concordances, with_sentences
 from ttr_spark.query.lookup import Row, TermLookup
+from ttr_spark.storage import read_bytes
 from ttr_spark.terms.keys import to_form
 from ttr_spark.terms.patterns import MAX_WORD_CHARACTERS, Grammar
 from ttr_spark.terms.words import is_debris, is_function_word, is_number_word
@@ -52,12 +52,12 @@ def _stop_lists(settings: Settings) -> dict[str, list[str]]:
     lists = {"the setting stop_terms": settings.stop_terms}
     for path in filter(None, [*settings.stop_lists, settings.thesaurus]):
         try:
-            data = Path(path).read_bytes()
+            data = read_bytes(path, "stop list")
             if path == settings.thesaurus:
                 lists[path] = [variant for variant, preferred in read_thesaurus(path, data) if not preferred]
             else:
                 lists[path] = read_stop_list(path, data)
-        except (OSError, TtrError):
+        except TtrError:
             continue  # A workspace may be read far from the files that it was built with.
     return lists
 

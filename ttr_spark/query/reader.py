@@ -10,12 +10,13 @@ from typing import Any
 
 import duckdb
 import pyarrow as pa
-from deltalake import DeltaTable
 
 from ttr_spark.errors import TtrError
+from ttr_spark.storage import Location, parquet_dataset
 from ttr_spark.tables import TABLES, arrow_schema
-from ttr_spark.workspace.delta_log import changes_rows, data_files
-from ttr_spark.workspace.manifest import is_workspace, local_path, read_manifest
+from ttr_spark.workspace.delta_log import data_files, is_table, open_recorded
+from ttr_spark.workspace.folder import existing_workspace
+from ttr_spark.workspace.manifest import read_manifest
 
 _ROWS_PER_BATCH = 100_000
 _LISTS_TABLES = re.compile(r"\bshow\b|information_schema|duckdb_", re.IGNORECASE)
@@ -36,10 +37,8 @@ def query_errors() -> Iterator[None]:
 class WorkspaceReader:
     """Sees the tables as they were when it was opened, whatever a run does meanwhile."""
 
-    def __init__(self, location: str | Path) -> None:
-        self.root = local_path(location, "workspace")
-        if not is_workspace(self.root):
-            raise TtrError(f"{self.root} is not a ttr workspace. Make one: ttr run INPUT --workspace DIR")
+    def __init__(self, location: str | Location) -> None:
+        self.root = existing_workspace(location)
         self.manifest = read_manifest(self.root)
         self._connection = duckdb.connect(config={"autoinstall_known_extensions": False})
         self._connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
@@ -72,16 +71,16 @@ class WorkspaceReader:
 
     def _attach(self, name: str) -> None:
         path, version = self.root / name, self.manifest.tables[name].version
-        if not DeltaTable.is_deltatable(str(path)):
+        if not is_table(path):
             raise TtrError(f"The table {path} has been deleted. Rebuild it: ttr run --workspace {self.root}")
-        delta = DeltaTable(path)
-        # After a user's OPTIMIZE and VACUUM, the same rows are in other files.
-        if changes_rows(path, version, delta.version()):
-            delta.load_as_version(version)
-        if files := [glob.escape(str(path / name)) for name in data_files(delta)]:
-            self._connection.read_parquet(files, hive_partitioning=False).create_view(name)
+        files = [path / file for file in data_files(open_recorded(path, version))]
+        if files and isinstance(path, Path):
+            names = [glob.escape(str(file)) for file in files]
+            self._connection.read_parquet(names, hive_partitioning=False).create_view(name)
         else:
-            self._connection.from_arrow(arrow_schema(TABLES[name].schema()).empty_table()).create_view(name)
+            # DuckDB's own S3 client is an extension that it would have to download.
+            dataset = parquet_dataset(files, arrow_schema(TABLES[name].schema()))
+            self._connection.from_arrow(dataset).create_view(name)
         self._attached.add(name)
 
     def _explain(self, error: duckdb.Error) -> str:

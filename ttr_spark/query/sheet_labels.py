@@ -2,24 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
-from ttr_spark.errors import TtrError
 from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.formats.mangling import is_mangled
 from ttr_spark.query.lookup import TermLookup
+from ttr_spark.storage import Location, read_bytes
 from ttr_spark.terms.keys import to_form
 
 _MOST_SHOWN = 5
 
 
-def read_sheet(lookup: TermLookup, path: Path, notify: Callable[[str], None]) -> list[Label]:
+def read_sheet(lookup: TermLookup, path: Location, notify: Callable[[str], None]) -> list[Label]:
     """A row's id restores a term that a spreadsheet has mangled. Text that a person typed wins over it."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise TtrError(f"Cannot read the label file {path}: {error.strerror}. Check the path.") from None
-    labels = read_labels(str(path), data, notify)
+    labels = read_labels(str(path), read_bytes(path, "label file"), notify)
     names = lookup.names(label.term_id for label in labels if label.term_id is not None)
 
     restored, retyped = [], []

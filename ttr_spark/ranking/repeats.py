@@ -62,7 +62,7 @@ def repeat_adjustments(
     rows = np.flatnonzero(~is_repeat & np.array([" " in term for term in terms], bool))
     rows = rows[np.lexsort((-scores[rows], -standalone[rows]))]
     standing = (scores + adjustments)[rows]
-    costs = _ELLIPSIS_COST * _has_earlier_ellipsis([terms[row] for row in rows], standing)
+    costs = _ELLIPSIS_COST * _has_earlier_ellipsis([terms[row] for row in rows.tolist()], standing)
     if vectors is not None:
         cosines = _likeness_to_earlier(vectors[rows], standing)
         costs = np.maximum(costs, np.interp(cosines, _ALIKE, (0, _REPEAT_COST)))

@@ -15,7 +15,9 @@ from pyspark.sql import SparkSession
 
 from ttr_spark.errors import TtrError
 from ttr_spark.session import machine
+from ttr_spark.session.given import active_session, is_embedded, is_submitted, submitted_conf
 from ttr_spark.session.jars import SparkNlpJars, cached_jars, delta_coordinate
+from ttr_spark.storage.s3_access import S3Access
 
 _DELTA_CLASS = "io.delta.sql.DeltaSparkSessionExtension"
 _DEFAULTS = {
@@ -51,9 +53,14 @@ def spark_session(
     spark_nlp: SparkNlpJars = "none",
     progress: Callable[[str], None] = lambda message: None,
     conf: Mapping[str, str] | None = None,
+    s3: S3Access | None = None,
 ) -> Iterator[SparkSession]:
-    """The caller's own session, else the one that spark-submit describes, else an embedded one."""
-    if active := SparkSession.getActiveSession():
+    """The caller's own session, else the one that spark-submit describes, else an embedded one.
+
+    `conf` is for an embedded one alone. `s3` is how to reach a workspace there.
+    """
+    s3_conf = s3.spark_conf() if s3 else {}
+    if active := active_session():
         if "DeltaSparkSessionExtension" not in (active.conf.get("spark.sql.extensions", None) or ""):
             raise TtrError(
                 "The active Spark session has no Delta. Stop it and ttr will start its own, or start it with "
@@ -61,29 +68,26 @@ def spark_session(
             )
         yield active
     elif is_submitted():
-        with _submitted_session() as spark:
+        with _submitted_session(s3_conf) as spark:
             yield spark
     else:
-        with _embedded_session(log_file, spark_nlp, progress, conf or {}) as spark:
+        with _embedded_session(
+            log_file, spark_nlp, progress, {**s3_conf, **(conf or {})}, s3 is not None
+        ) as spark:
             yield spark
-
-
-def is_submitted() -> bool:
-    return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
 def check_spark_can_start() -> None:
-    if not is_submitted() and not SparkSession.getActiveSession():
+    if is_embedded():
         machine.check_platform()
         machine.check_java(pyspark.__version__)
 
 
 @contextmanager
-def _submitted_session() -> Iterator[SparkSession]:
-    SparkContext._ensure_initialized()  # Until then, SparkConf cannot see what spark-submit gave.
-    conf = SparkConf()
+def _submitted_session(s3_conf: Mapping[str, str]) -> Iterator[SparkSession]:
+    conf = submitted_conf()
     _check_delta_jar()
-    for key, value in _DEFAULTS.items():
+    for key, value in {**_DEFAULTS, **s3_conf}.items():
         conf.setIfMissing(key, value)
     with SparkSession.builder.config(conf=conf).getOrCreate() as spark:
         yield spark
@@ -101,13 +105,17 @@ def _check_delta_jar() -> None:
 
 @contextmanager
 def _embedded_session(
-    log_file: Path, spark_nlp: SparkNlpJars, progress: Callable[[str], None], extra: Mapping[str, str]
+    log_file: Path,
+    spark_nlp: SparkNlpJars,
+    progress: Callable[[str], None],
+    extra: Mapping[str, str],
+    s3: bool,
 ) -> Iterator[SparkSession]:
     check_spark_can_start()
     log_file.parent.mkdir(parents=True, exist_ok=True)
     with log_file.open("ab") as log, _embedded_environment():
         conf = SparkConf(loadDefaults=False)
-        conf.setAll(list({**_embedded_conf(cached_jars(spark_nlp, log, progress)), **extra}.items()))
+        conf.setAll(list({**_embedded_conf(cached_jars(spark_nlp, log, progress, s3=s3)), **extra}.items()))
         try:
             gateway = launch_gateway(conf, {"stdout": log, "stderr": log})
         except RuntimeError:

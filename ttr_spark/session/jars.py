@@ -40,8 +40,12 @@ def delta_coordinate(spark_version: str, delta_version: str) -> str:
     return f"io.delta:delta-spark{line}_2.13:{delta_version}"
 
 
-def cached_jars(spark_nlp: SparkNlpJars, log: IO[bytes], progress: Callable[[str], None]) -> list[Path]:
+def cached_jars(
+    spark_nlp: SparkNlpJars, log: IO[bytes], progress: Callable[[str], None], *, s3: bool = False
+) -> list[Path]:
     jars = _fetch(delta_coordinate(pyspark.__version__, version("delta-spark")), (), log, progress)
+    if s3:
+        jars += _fetch(f"org.apache.hadoop:hadoop-aws:{_hadoop_version()}", (), log, progress)
     if spark_nlp != "none":
         coordinate = f"com.johnsnowlabs.nlp:spark-nlp_2.12:{version('spark-nlp')}"
         jars += _fetch(coordinate, NEURAL_JARS if spark_nlp == "light" else (), log, progress)
@@ -50,6 +54,12 @@ def cached_jars(spark_nlp: SparkNlpJars, log: IO[bytes], progress: Callable[[str
 
 def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ttr-spark"
+
+
+def _hadoop_version() -> str:
+    from pyspark.find_spark_home import _find_spark_home
+
+    return next(Path(_find_spark_home(), "jars").glob("hadoop-client-api-*.jar")).stem.rpartition("-")[2]
 
 
 def _fetch(

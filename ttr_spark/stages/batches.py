@@ -1,12 +1,16 @@
 """The thin joint between DataFrames and the Arrow kernels."""
 
+import pickle
 from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 from typing import Any, cast
 
 import pyarrow as pa
+from pyspark import cloudpickle
 from pyspark.sql import DataFrame, SparkSession
 
 from ttr_spark.tables import arrow_schema
+from ttr_spark.version import __version__
 
 Batches = Iterable[pa.RecordBatch]
 
@@ -21,7 +25,21 @@ def map_stream(
         for batch in kernel(_regrouped(batches, megabytes * 2**20)):
             yield batch.select(wanted.names).cast(wanted)
 
-    return frame.mapInArrow(run, schema)
+    return frame.mapInArrow(on_same_version(run), schema)
+
+
+def on_same_version(kernel: Callable[[Batches], Batches]) -> Callable[[Batches], Batches]:
+    """Unpickles the kernel only after the check, since another version may lack what it names."""
+    expected, pickled = __version__, cloudpickle.dumps(kernel)
+
+    def run(batches: Batches) -> Batches:
+        if (found := import_module("ttr_spark.version").__version__) != expected:
+            raise RuntimeError(
+                f"An executor has ttr-spark {found}, but the driver has {expected}. Give them the same."
+            )
+        return iter(pickle.loads(pickled)(batches))
+
+    return run
 
 
 def map_batches(
@@ -33,7 +51,7 @@ def map_batches(
 def collect_arrow(frame: DataFrame) -> pa.Table:
     """For results of bounded size only."""
     if hasattr(frame, "toArrow"):
-        return frame.toArrow()
+        return cast(Any, frame).toArrow()
     # Spark 3.5 has no public way to collect Arrow.
     from pyspark.sql.pandas.types import to_arrow_schema
 

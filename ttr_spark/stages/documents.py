@@ -3,13 +3,21 @@
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from ttr_spark.tables import DOCUMENTS, REJECTS
+from ttr_spark.tables import DOCUMENTS, REJECTS, TABLE_PREFIX
 
 _PARAGRAPHS_PER_PIECE = 64
 
 
 def list_rejects(records: DataFrame) -> DataFrame:
-    return records.where(F.col("reason").isNotNull()).select(*REJECTS.names)
+    # A table's rows have no order, and their `position` is a hash.
+    position = F.when(~F.col("source").startswith(TABLE_PREFIX), F.col("position"))
+    return records.where(F.col("reason").isNotNull()).withColumn("position", position).select(*REJECTS.names)
+
+
+def without_removed(records: DataFrame, removals: DataFrame) -> DataFrame:
+    removed = removals.select(F.col("record_id").alias("removed_id"), F.col("text_id").alias("removed_text"))
+    is_that_text = F.col("removed_text").isNull() | (F.col("removed_text") == F.col("text_id"))
+    return records.join(removed, (F.col("record_id") == F.col("removed_id")) & is_that_text, how="left_anti")
 
 
 def choose_documents(records: DataFrame) -> DataFrame:

@@ -1,4 +1,4 @@
-"""Files to records, parsed on executors."""
+"""Files to records, parsed on executors, and the records that a new reading replaces."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -7,10 +7,11 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
-from ttr_spark.formats.files import InputFile, read_file, share_out
+from ttr_spark.formats.files import INTERRUPTIONS, read_file, share_out
 from ttr_spark.formats.records import Columns
-from ttr_spark.stages.batches import Batches, map_stream
-from ttr_spark.tables import RECORDS, arrow_schema
+from ttr_spark.stages.batches import Batches, frame_of, map_stream
+from ttr_spark.storage.listing import InputFile
+from ttr_spark.tables import RECORDS, TABLE_PREFIX, arrow_schema
 
 _BYTES_PER_TASK = 16 * 2**20
 _FILES_PER_TASK = 2000
@@ -41,13 +42,33 @@ def parse_files(
     return map_stream(spark.range(len(groups), numPartitions=len(groups)), parse, RECORDS.schema())
 
 
-def superseded_records(records: DataFrame) -> DataFrame:
-    """What a newer reading of the same file replaces. A record that has merely left its file stays."""
-    of_file = Window.partitionBy("source")
-    is_record = F.col("text_id").isNotNull()
-    is_old = F.col("run_id") < F.max("run_id").over(of_file)
-    has_newer_self = F.col("run_id") < F.max("run_id").over(Window.partitionBy("source", "record_id"))
+def superseded_records(records: DataFrame, *, mirror: bool, gone: Sequence[str]) -> DataFrame:
+    """What a newer reading of the same file replaces, and all of the sources that are `gone`.
+
+    A record that has merely left its file stays, unless `mirror` is set and the file was read to its end.
+    """
+    of_file, of_reading = Window.partitionBy("source"), Window.partitionBy("source", "run_id")
+    is_interruption = F.coalesce(F.col("reason").isin(*INTERRUPTIONS), F.lit(False))
+    readings = records.where(~F.col("source").startswith(TABLE_PREFIX)).withColumns(
+        {
+            "interrupted": F.max(is_interruption).over(of_reading),
+            "whole": F.min(F.col("position").isNotNull()).over(of_reading),
+        }
+    )
+    run_id, is_record = F.col("run_id"), F.col("text_id").isNotNull()
+    is_usable = is_record & ~F.col("interrupted")
+    last_self = F.max(F.when(is_usable, run_id)).over(Window.partitionBy("source", "record_id"))
     # Other column settings give other ids, so nothing matches up: the last usable reading stands alone.
-    usable_reader = F.max(F.when(is_record, F.struct("run_id", "reader"))).over(of_file)["reader"]
-    is_replaced = is_old & (~is_record | has_newer_self | (F.col("reader") != usable_reader))
-    return records.select(*RECORDS.key, is_replaced.alias("replaced")).where("replaced").drop("replaced")
+    usable_reader = F.max(F.when(is_usable, F.struct("run_id", "reader"))).over(of_file)["reader"]
+    is_replaced = (
+        (F.col("interrupted") & ~is_interruption)
+        | (~is_record & (run_id < F.max("run_id").over(of_file)))
+        | (is_record & ((run_id < last_self) | (F.col("reader") != usable_reader)))
+        | (F.lit(mirror) & (run_id < F.max(F.when(F.col("whole"), run_id)).over(of_file)))
+    )
+    key = [*RECORDS.key, "reason"]
+    replaced = readings.select(*key, is_replaced.alias("replaced")).where("replaced").select(*key)
+    if not gone:
+        return replaced
+    sources = frame_of(records.sparkSession, pa.table({"source": gone}), "source string")
+    return replaced.union(records.join(sources, "source", how="left_semi").select(*key))

@@ -1,66 +1,73 @@
-"""A workspace held for writing, and the writes that need no JVM."""
+"""A workspace, the hold that lets one write to it, and the writes that need no JVM."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Literal
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.dataset as ds
-from deltalake import DeltaTable, write_deltalake
+from deltalake import write_deltalake
 
 from ttr_spark.errors import TtrError
+from ttr_spark.storage import Location, locate, parquet_dataset, remove_folder
 from ttr_spark.tables import TABLES, Table, arrow_schema
-from ttr_spark.workspace.delta_log import changes_rows, data_files
-from ttr_spark.workspace.manifest import META_FOLDER, TableState, is_workspace, read_manifest, write_manifest
+from ttr_spark.workspace.delta_log import (
+    address,
+    changes_rows,
+    data_files,
+    is_table,
+    open_recorded,
+    open_table,
+)
+from ttr_spark.workspace.locks import CheckHeld, lock
+from ttr_spark.workspace.manifest import TableState, is_workspace, read_manifest, write_manifest
 
 
-def check_may_write(root: Path) -> None:
+def existing_workspace(location: str | Location) -> Location:
+    root = locate(location, "workspace")
+    if not is_workspace(root):
+        raise TtrError(f"{root} is not a ttr workspace. Make one: ttr run INPUT --workspace DIR")
+    return root
+
+
+def check_may_write(root: Location) -> None:
     """A folder that holds anything but a workspace is someone else's."""
     if odd := re.search(r"[][|\\]|%[0-9A-Fa-f]{2}", str(root)):
         raise TtrError(f"delta-rs cannot open a path that holds {odd[0]}, as {root} does. Give another.")
-    if root.exists() and not root.is_dir():
+    if is_workspace(root) or not root.exists():
+        return
+    if not root.is_dir():
         raise TtrError(f"The workspace {root} is a file. Give a new or empty folder.")
-    if (
-        root.exists()
-        and not is_workspace(root)
-        and {p.name for p in root.iterdir()} - {".DS_Store", "lost+found"}
-    ):
+    if {path.name for path in root.iterdir()} - {".DS_Store", "lost+found"}:
         raise TtrError(f"{root} is not a ttr workspace, and is not empty. Give a new or empty folder.")
 
 
 @contextmanager
-def hold_workspace(root: Path) -> Iterator["Workspace"]:
-    """The system frees the lock when its process dies, so a crash never blocks the next run."""
-    import fcntl  # Windows has none, and may still read workspaces.
-
+def hold_workspace(root: Location) -> Iterator["Workspace"]:
     check_may_write(root)
-    try:
-        (root / META_FOLDER).mkdir(parents=True, exist_ok=True)
-        lock = (root / META_FOLDER / "lock").open("w")
-    except OSError as error:
-        raise TtrError(
-            f"Cannot write to the workspace {root}: {error.strerror}. Give another folder."
-        ) from None
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise TtrError(f"Another ttr is writing to {root}. Wait for it to end, and try again.") from None
-        workspace = Workspace(root)
+    with lock(root) as check_held:
+        workspace = Workspace(root, check_held)
         workspace.discard_unrecorded()
         yield workspace
 
 
+def _not_held() -> None:
+    raise RuntimeError("Only a held workspace may be written to")
+
+
 class Workspace:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Location, check_held: CheckHeld = _not_held) -> None:
         self.root = root
         self.manifest = read_manifest(root)
+        self.check_held = check_held
+        # Those that a user has deleted are stale.
+        tables = self.manifest.tables
+        self.manifest.tables = {name: state for name, state in tables.items() if is_table(root / name)}
 
-    def path(self, table: Table) -> Path:
+    def path(self, table: Table) -> Location:
         return self.root / table.name
 
     def state(self, table: Table) -> TableState | None:
@@ -71,60 +78,62 @@ class Workspace:
         return state.rows if state else 0
 
     def save(self) -> None:
+        self.check_held()
         write_manifest(self.root, self.manifest)
 
-    def record(self, table: Table, fingerprint: str, recipe: str = "") -> None:
-        """Makes the table's latest commit the workspace's."""
-        delta = DeltaTable(self.path(table))
+    def record(self, table: Table, fingerprint: str, **details: Any) -> None:
+        """Makes the table's latest commit the workspace's. `details` are further fields of `TableState`."""
+        delta = open_table(self.path(table))
         rows = sum(data_files(delta).values())
-        self.manifest.tables[table.name] = TableState(delta.version(), rows, fingerprint, recipe)
+        self.manifest.tables[table.name] = TableState(delta.version(), rows, fingerprint, **details)
         self.save()
 
     def drop(self, table: Table) -> None:
         """For a derived table that the settings no longer ask for, and that would go stale."""
         if self.manifest.tables.pop(table.name, None):
             self.save()
-            shutil.rmtree(self.path(table))
+            remove_folder(self.path(table))
 
-    def files(self, table: Table) -> list[Path]:
-        return [self.path(table) / name for name in data_files(DeltaTable(self.path(table)))]
+    def files(self, table: Table, *, latest: bool = False) -> list[Location]:
+        """As the manifest has them; or the `latest`, with what this writer has not yet recorded."""
+        path, state = self.path(table), self.state(table)
+        if latest:
+            return [path / name for name in data_files(open_table(path))]
+        return [path / name for name in data_files(open_recorded(path, state.version))] if state else []
 
-    def read_rows(self, table: Table, *columns: str) -> pa.Table:
-        return self._dataset(table, columns).to_table()
+    def dataset(self, table: Table, *, latest: bool = False) -> ds.Dataset:
+        return parquet_dataset(self.files(table, latest=latest), arrow_schema(table.schema()))
 
-    def distinct_rows(self, table: Table, *columns: str) -> pa.Table:
-        """Streams the table, so only the result need fit in memory."""
-        dataset = self._dataset(table, columns)
-        parts = [pa.table(batch).group_by(list(columns)).aggregate([]) for batch in dataset.to_batches()]
-        return pa.concat_tables([dataset.schema.empty_table(), *parts]).group_by(list(columns)).aggregate([])
-
-    def _dataset(self, table: Table, columns: tuple[str, ...]) -> ds.Dataset:
-        files = self.files(table) if self.state(table) else []
-        return ds.dataset(list(map(str, files)), arrow_schema(table.schema(*columns)), format="parquet")
+    def read_rows(self, table: Table, *columns: str, where: pc.Expression | None = None) -> pa.Table:
+        return self.dataset(table).to_table(list(columns) or None, filter=where)
 
     def write_rows(
-        self, table: Table, rows: list[dict[str, Any]], mode: Literal["append", "overwrite"] = "overwrite"
+        self,
+        table: Table,
+        rows: list[dict[str, Any]] | pa.Table,
+        mode: Literal["append", "overwrite"] = "overwrite",
     ) -> None:
         """For small tables made on the driver: milliseconds here, seconds through Spark."""
-        data = pa.Table.from_pylist(rows, arrow_schema(table.schema()))
+        fields = zip(arrow_schema(table.schema()), table.columns, strict=True)
+        schema = pa.schema(field.with_metadata({"comment": column.comment}) for field, column in fields)
+        data = pa.Table.from_pylist(rows, schema) if isinstance(rows, list) else rows.cast(schema)
+        uri, options = address(self.path(table))
+        self.check_held()
         if mode == "append" and self.state(table):
-            write_deltalake(self.path(table), data, mode="append", schema_mode="merge")
+            write_deltalake(uri, data, mode="append", schema_mode="merge", storage_options=options)
         else:
-            write_deltalake(self.path(table), data, mode="overwrite", schema_mode="overwrite")
+            write_deltalake(uri, data, mode="overwrite", schema_mode="overwrite", storage_options=options)
 
     def discard_unrecorded(self) -> None:
         """Brings each table back to the rows that the manifest names, so that writers can read the latest."""
-        before = dict(self.manifest.tables)
-        for name, state in before.items():
+        for name, state in self.manifest.tables.items():
             path = self.path(TABLES[name])
-            if not DeltaTable.is_deltatable(str(path)):
-                del self.manifest.tables[name]
-                continue
-            delta = DeltaTable(path)
+            delta = open_table(path)
             if delta.version() < state.version:
                 raise TtrError(f"{path} is older than the workspace's manifest. Copy it again, or delete it.")
             if changes_rows(path, state.version, delta.version()):
+                self.check_held()
                 delta.restore(state.version)
             self.manifest.tables[name] = replace(state, version=delta.version())
-        if self.manifest.tables != before:
+        if self.manifest.tables != read_manifest(self.root).tables:
             self.save()

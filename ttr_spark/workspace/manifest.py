@@ -5,13 +5,13 @@ Delta has no transaction across tables, so a commit counts only once a manifest 
 
 import hashlib
 import json
-import os
+import re
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from ttr_spark.errors import TtrError
+from ttr_spark.storage import Location, reason, write_whole
 
 FORMAT_VERSION = 1
 META_FOLDER = "_ttr"
@@ -26,6 +26,16 @@ class TableState:
     fingerprint: str
     # The part of that which must be unchanged for rows to be added, rather than all rebuilt.
     recipe: str = ""
+    # A digest of all that later stages take from the rows. If it is set and unchanged, they are not stale.
+    content: str = ""
+    # Which files of its input the rows cover, for a stage that can go on from there.
+    basis: str = ""
+    # The `identity` of each table that it was made from.
+    made_from: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def identity(self) -> str:
+        return self.content or self.fingerprint
 
 
 @dataclass
@@ -38,29 +48,24 @@ class Manifest:
     labels_file: str | None = None
     tables: dict[str, TableState] = field(default_factory=dict)
 
+    def identities(self, names: Iterable[str]) -> dict[str, str]:
+        return {name: self.tables[name].identity if name in self.tables else "" for name in names}
+
 
 def fingerprint(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def local_path(location: str | Path, what: str) -> Path:
-    text = str(location)
-    if text.startswith("file:"):
-        text = unquote(urlsplit(text).path)
-    elif "://" in text:
+def is_workspace(root: Location) -> bool:
+    try:
+        return (root / META_FOLDER).is_dir()
+    except OSError as error:
         raise TtrError(
-            f"The {what} {text} is not a path. Give one that the driver and every executor can reach."
-        )
-    if not text:
-        raise TtrError(f"The {what} is an empty string. Give a path.")
-    return Path(text).expanduser().resolve()
+            f"Cannot reach the workspace {root}: {reason(error)}. Check its address and your access."
+        ) from None
 
 
-def is_workspace(root: Path) -> bool:
-    return (root / META_FOLDER).is_dir()
-
-
-def read_manifest(root: Path) -> Manifest:
+def read_manifest(root: Location) -> Manifest:
     """The latest, or an empty one if no stage has finished."""
     paths = _manifest_paths(root)
     if not paths:
@@ -79,17 +84,14 @@ def read_manifest(root: Path) -> Manifest:
         ) from None
 
 
-def write_manifest(root: Path, manifest: Manifest) -> None:
+def write_manifest(root: Location, manifest: Manifest) -> None:
     manifest.number += 1
-    draft = root / META_FOLDER / "manifest.draft"
-    with draft.open("w") as file:
-        json.dump(asdict(manifest), file, indent=1)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.rename(draft.with_name(f"manifest-{manifest.number:010}.json"))
+    path = root / META_FOLDER / f"manifest-{manifest.number:010}.json"
+    write_whole(path, json.dumps(asdict(manifest), indent=1).encode())
     for old in _manifest_paths(root)[:-_MANIFESTS_KEPT]:
         old.unlink()
 
 
-def _manifest_paths(root: Path) -> list[Path]:
-    return sorted((root / META_FOLDER).glob(f"manifest-{'[0-9]' * 10}.json"))
+def _manifest_paths(root: Location) -> list[Location]:
+    paths: list[Location] = list((root / META_FOLDER).iterdir()) if is_workspace(root) else []
+    return sorted((path for path in paths if re.fullmatch(r"manifest-\d{10}\.json", path.name)), key=str)

@@ -1,13 +1,14 @@
 """A workspace's tables as DataFrames."""
 
 import re
-from functools import reduce
-from operator import and_
+import uuid
+from collections.abc import Sequence
 from typing import Literal
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from ttr_spark.storage import Location, spark_uri
 from ttr_spark.tables import Table
 from ttr_spark.workspace.folder import Workspace
 
@@ -29,10 +30,15 @@ class SparkTables:
         if hasattr(spark, "_jvm") and spark._jvm is not None:
             spark._jvm.org.apache.spark.sql.delta.DeltaLog.clearCache()
 
-    def read(self, table: Table) -> DataFrame:
+    def read(self, table: Table, files: Sequence[Location] | None = None) -> DataFrame:
         """As Parquet files: through Delta, each query would first run Spark jobs over the log."""
-        files = (_GLOB_CHARACTER.sub(r"\\\g<0>", f"file:{path}") for path in self._workspace.files(table))
-        return self.spark.read.schema(table.schema()).parquet(*files)
+        files = self._workspace.files(table, latest=True) if files is None else files
+        if not files:
+            return self.spark.range(0).select(
+                *(F.lit(None).cast(c.type).alias(c.name) for c in table.columns)
+            )
+        uris = (_GLOB_CHARACTER.sub(r"\\\g<0>", spark_uri(file)) for file in files)
+        return self.spark.read.schema(table.schema()).parquet(*uris)
 
     def write(
         self, table: Table, frame: DataFrame, mode: Literal["append", "overwrite"] = "overwrite"
@@ -44,19 +50,22 @@ class SparkTables:
             *(F.col(c.name).alias(c.name, metadata={"comment": c.comment}) for c in table.columns)
         )
         writer = commented.write.format("delta").mode(mode).options(**_PROPERTIES)
-        writer.option("overwriteSchema", mode == "overwrite").save(self._uri(table))
+        self._workspace.check_held()
+        writer.option("overwriteSchema", mode == "overwrite").save(spark_uri(self._workspace.path(table)))
 
     def delete(self, table: Table, keys: DataFrame) -> None:
         """Removes the rows that match `keys` on all of its columns."""
-        from delta.tables import DeltaTable
-
-        if not keys.isEmpty():
-            matches = reduce(
-                and_, (F.col(f"rows.{name}").eqNullSafe(F.col(f"keys.{name}")) for name in keys.columns)
+        if keys.isEmpty():
+            return
+        # In SQL, which needs neither Delta's Python package nor its Connect plugin.
+        view = f"ttr_{uuid.uuid4().hex}"
+        target = spark_uri(self._workspace.path(table)).replace("`", "``")
+        matches = " AND ".join(f"old.{name} <=> gone.{name}" for name in keys.columns)
+        keys.createTempView(view)
+        try:
+            self._workspace.check_held()
+            self.spark.sql(
+                f"MERGE INTO delta.`{target}` old USING {view} gone ON {matches} WHEN MATCHED THEN DELETE"
             )
-            rows = DeltaTable.forPath(self.spark, self._uri(table)).alias("rows")
-            rows.merge(keys.alias("keys"), matches).whenMatchedDelete().execute()
-
-    def _uri(self, table: Table) -> str:
-        # With no scheme, a cluster would look in its default file system.
-        return f"file:{self._workspace.path(table)}"
+        finally:
+            self.spark.catalog.dropTempView(view)

@@ -1,0 +1,48 @@
+"""Rows of a catalog's table to records. A row's `position` is its hash, so only new rows are parsed."""
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from ttr_spark.errors import TtrError
+from ttr_spark.formats.fields import missing_columns
+from ttr_spark.formats.files import to_row
+from ttr_spark.formats.parquet_corpus import needed_columns, read_batch
+from ttr_spark.formats.records import Columns
+from ttr_spark.stages.batches import map_batches
+from ttr_spark.tables import RECORDS, TABLE_PREFIX, arrow_schema
+
+_HASH = "_ttr_hash"
+
+
+def hashed_rows(table: DataFrame, source: str, columns: Columns, reader: str) -> DataFrame:
+    if error := missing_columns(table.columns, columns):
+        raise TtrError(f"Cannot read {source}. {error.detail}")
+    needed = [F.col(f"`{name.replace('`', '``')}`") for name in needed_columns(table.columns, columns)]
+    row_hash = F.shiftrightunsigned(F.xxhash64(F.lit(reader), F.to_json(F.struct(*needed))), 1)
+    return table.select(*needed, row_hash.alias(_HASH))
+
+
+def unread_rows(rows: DataFrame, stored: DataFrame) -> DataFrame:
+    """`stored` are the records of the same source."""
+    return rows.join(stored.select(F.col("position").alias(_HASH)), _HASH, how="left_anti")
+
+
+def parse_rows(rows: DataFrame, source: str, columns: Columns, *, reader: str, run_id: int) -> DataFrame:
+    origin = {"source": source, "stamp": "", "reader": reader, "run_id": run_id}
+
+    def parse(batch: pa.RecordBatch) -> pa.RecordBatch:
+        items = read_batch(batch.drop_columns(_HASH), columns, batch[_HASH].to_pylist())
+        records = [to_row(item, source.removeprefix(TABLE_PREFIX)) | origin for item in items]
+        return pa.RecordBatch.from_pylist(records, arrow_schema(RECORDS.schema()))
+
+    return map_batches(rows.dropDuplicates([_HASH]), parse, RECORDS.schema())
+
+
+def superseded_rows(rows: DataFrame, stored: DataFrame, *, reader: str, mirror: bool) -> DataFrame:
+    """Records whose row has changed. One whose row has merely gone stays, unless `mirror` is set."""
+    hashes = rows.select(F.col(_HASH).alias("position"))
+    live_ids = stored.join(hashes, "position", how="left_semi").select("record_id", F.lit(True).alias("live"))
+    gone = stored.join(hashes, "position", how="left_anti").join(live_ids.distinct(), "record_id", how="left")
+    is_replaced = F.lit(mirror) | F.col("live") | F.col("text_id").isNull() | (F.col("reader") != reader)
+    return gone.where(is_replaced).select(*RECORDS.key)
