@@ -14,8 +14,9 @@ READINGS = [
     ),
     *(("cut", 1, 1, "d"), ("cut", 1, 2, "e"), ("cut", 2, 1, "d"), ("cut", 2, None, "corrupt_file")),
     ("gone", 1, 1, "f"),
+    *(("remapped", 1, 1, "g"), ("remapped", 2, 1, "h")),
 ]
-REPLACED = {("edited", 1, 1), ("edited", 1, 3), ("racing", 2, 1), ("cut", 1, 1)}
+REPLACED = {("edited", 1, 1), ("edited", 1, 3), ("racing", 2, 1), ("cut", 1, 1), ("remapped", 1, 1)}
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,8 @@ REPLACED = {("edited", 1, 1), ("edited", 1, 3), ("racing", 2, 1), ("cut", 1, 1)}
 )
 def test_what_a_new_reading_replaces(spark, mirror, gone, expected):
     records = [
-        {"source": source, "run_id": run_id, "position": position, "reader": "same"}
+        {"source": source, "run_id": run_id, "position": position}
+        | {"reader": str(run_id) if source == "remapped" else "same"}
         | ({"reason": name} if "_" in name else {"record_id": name, "text_id": run_id})
         for source, run_id, position, name in READINGS
     ]

@@ -47,9 +47,7 @@ def _ranker_stages(request: Request) -> list[Stage]:
         "encoder": request.encoder and request.encoder.fingerprint,
     }
     return [
-        Stage(
-            t.TERM_FEATURES, (t.TERMS, t.CONTEXT_COUNTS), _features, settings.values("cue_words"), version=3
-        ),
+        Stage(t.TERM_FEATURES, (t.TERMS, t.CONTEXT_COUNTS), _features, settings.values("cue_words")),
         Stage(t.RANKER, (t.TERM_FEATURES, t.REFERENCE_TERMS), _fit, fitting),
         Stage(t.RANKER_SCORES, (t.TERM_FEATURES, t.RANKER), _ranker_scores),
     ]

@@ -13,11 +13,15 @@ _CHANGES = """
             WHEN earlier.rank IS NULL THEN 'new' WHEN now.rank IS NULL THEN 'gone'
             WHEN now.rank < earlier.rank THEN 'up' WHEN now.rank > earlier.rank THEN 'down' END AS change
         FROM now FULL JOIN earlier USING (term_id)
+    ),
+    placed AS (
+        SELECT *, row_number() OVER (
+            PARTITION BY change ORDER BY abs(ln((rank + 20) / (was + 20))) DESC, rank, was
+        ) AS place
+        FROM compared WHERE change IS NOT NULL
     )
-    SELECT change, term, rank, was FROM compared WHERE change IS NOT NULL
-    WINDOW biggest AS (PARTITION BY change ORDER BY abs(ln((rank + 20) / (was + 20))) DESC, rank, was)
-    QUALIFY row_number() OVER biggest <= $3
-    ORDER BY list_position(['new', 'up', 'down', 'gone'], change), row_number() OVER biggest
+    SELECT change, term, rank, was FROM placed WHERE place <= $3
+    ORDER BY list_position(['new', 'up', 'down', 'gone'], change), place
 """
 
 

@@ -18,7 +18,6 @@ _FEWEST_TECHNOLOGIES = 20
 # Against a cost of 1 for each term with the same head word that is labelled or chosen.
 _COST_PER_LOG_RANK = 4.0
 _CUE_WORTH = 4.0
-_HEAD_WORTH = 0.0
 _GOLDEN_RATIO = 0.6180339887
 
 
@@ -38,7 +37,7 @@ def choose_batch(pool: pa.Table, span: tuple[float, float], labelled: Sequence[s
     heads, head_of = np.unique([_head(term) for term in pool["term"].to_pylist()], return_inverse=True)
     before = Counter(map(_head, labelled))
     repeats = np.array([before[head] for head in heads], float)
-    worth = _HEAD_WORTH * np.log(np.bincount(head_of))[head_of]
+    worth = np.zeros(pool.num_rows)
     if "cued" in pool.column_names:
         worth += _CUE_WORTH * pool["cued"].to_numpy()
 

@@ -24,7 +24,8 @@ _VAGUE = """
     first second third last next above below resulting given many few most practical future related
     relevant accurate precise reliable flexible useful available required necessary individual separate
     modern ideal easy easier detailed careful extensive various only based
-    superior cheaper developed emerging promising interesting ordinary plain high-quality so-called
+    old older used generic superior cheaper developed emerging promising interesting ordinary plain
+    high-quality so-called
 """
 VAGUE_WORDS = frozenset(_VAGUE.split())
 # These begin real terms too: "small molecule", "multiple sclerosis".

@@ -30,13 +30,17 @@ def unread_rows(rows: DataFrame, stored: DataFrame) -> DataFrame:
 
 def parse_rows(rows: DataFrame, source: str, columns: Columns, *, reader: str, run_id: int) -> DataFrame:
     origin = {"source": source, "stamp": "", "reader": reader, "run_id": run_id}
+    names = rows.columns
 
     def parse(batch: pa.RecordBatch) -> pa.RecordBatch:
+        batch = batch.rename_columns(names)
         items = read_batch(batch.drop_columns(_HASH), columns, batch[_HASH].to_pylist())
         records = [to_row(item, source.removeprefix(TABLE_PREFIX)) | origin for item in items]
         return pa.RecordBatch.from_pylist(records, arrow_schema(RECORDS.schema()))
 
-    return map_batches(rows.dropDuplicates([_HASH]), parse, RECORDS.schema())
+    # `mapInArrow` trips over a dot in a column's name.
+    plain = rows.toDF(*(name if name == _HASH else f"column_{place}" for place, name in enumerate(names)))
+    return map_batches(plain.dropDuplicates([_HASH]), parse, RECORDS.schema())
 
 
 def superseded_rows(rows: DataFrame, stored: DataFrame, *, reader: str, mirror: bool) -> DataFrame:
