@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from annotators.toy_treebank import toy_sentences, write_conllu
 from processes import SPARK_ENVIRONMENT, SPARK_HOME, call, free_port, running, spark_submit, wait_for
 from support import CORPUS, EXAMPLES, ROOT, contents, rows, run, write_jsonl
 
@@ -64,8 +65,8 @@ def test_each_step_then_the_whole_run_and_a_killed_executor(cluster, example_wor
     workspace, log = tmp_path / "ws", tmp_path / "submit.log"
     (tmp_path / "conf").mkdir()
     (tmp_path / "conf/mine.toml").write_text('encoder = "off"')
-    files = ["--files", f"{tmp_path}/conf/mine.toml,{EXAMPLES}/labels.csv#verdicts.csv"]
-    first = [EXAMPLES / "corpus.jsonl", "--config", "mine.toml", "--labels", "verdicts.csv"]
+    files = ["--files", f"{tmp_path}/conf/mine.toml,{EXAMPLES}/labels.csv"]
+    first = [EXAMPLES / "corpus.jsonl", "--config", "mine.toml", "--labels", "labels.csv"]
     codec = {"spark.sql.parquet.compression.codec": "gzip"}
     for script in ("ingest.py", "annotate.py", "extract.py", "vectorise.py", "score.py", "run.py"):
         arguments = [*first * (script == "ingest.py"), "--workspace", workspace]
@@ -83,9 +84,7 @@ def test_each_step_then_the_whole_run_and_a_killed_executor(cluster, example_wor
 
 
 def test_the_reference_config(cluster, spark, tmp_path):
-    from annotators.toy_treebank import write_treebank
-
-    treebank = write_treebank(tmp_path / "toy.conllu")
+    treebank = write_conllu(tmp_path / "toy.conllu", toy_sentences())
     ttr_spark.train_tagger(treebank, tmp_path / "model", annotator="spark-nlp", progress=lambda message: None)
     corpus = write_jsonl(tmp_path / "corpus.jsonl", dict(list(CORPUS.items())[:5]))
     run(corpus, workspace=tmp_path / "local", config="reference", settings={"model": tmp_path / "model"})

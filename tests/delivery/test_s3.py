@@ -56,7 +56,11 @@ def endpoint(tmp_path_factory):
         for name, value in (values | {"EC2_METADATA_DISABLED": "true"}).items():
             patch.setenv(f"AWS_{name}", value)
         admin = fs.S3FileSystem(
-            KEY, secret_key=SECRET, region="us-east-1", endpoint_override=url, allow_bucket_creation=True
+            access_key=KEY,
+            secret_key=SECRET,
+            region="us-east-1",
+            endpoint_override=url,
+            allow_bucket_creation=True,
         )
         for _ in range(120):
             with suppress(OSError):

@@ -1,5 +1,8 @@
 import pytest
 
+from ttr_spark import TtrError
+from ttr_spark.session import spark_session
+from ttr_spark.session.given import hadoop_setting
 from ttr_spark.storage import locate
 from ttr_spark.storage.s3_access import S3Access, find_access, hadoop_settings
 
@@ -30,3 +33,11 @@ def test_sparks_settings_win_a_buckets_own_first_and_keys_are_never_mixed():
     with hadoop_settings(settings.get):
         assert find_access("other") == S3Access("https://127.0.0.1:2", "us-east-1", "a", "b", None)
         assert find_access("own").endpoint == "http://127.0.0.1:3"
+
+
+def test_sparks_default_endpoint_never_replaces_the_environments(spark, tmp_path):
+    with hadoop_settings(hadoop_setting):
+        access = locate("s3a://bucket/ws", "workspace").access
+    assert access.endpoint == "http://127.0.0.1:1"
+    with pytest.raises(TtrError, match="would go to Amazon"), spark_session(tmp_path / "log", s3=access):
+        pass

@@ -65,6 +65,11 @@ def spark_session(
                 "The active Spark session has no Delta. Stop it and ttr will start its own, or start it with "
                 f"Delta's jar and spark.sql.extensions={_DELTA_CLASS}."
             )
+        if s3 and s3.hadoop_lacks_endpoint and hasattr(active, "_jsparkSession"):
+            raise TtrError(
+                f"The environment names the S3 endpoint {s3.endpoint}, but the active Spark session would "
+                "go to Amazon's. Start it with the same in spark.hadoop.fs.s3a.endpoint."
+            )
         yield active
     elif is_submitted():
         with _submitted_session(s3_conf) as spark:

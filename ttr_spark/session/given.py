@@ -7,6 +7,8 @@ from typing import Any
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
+_SPARKS_DEFAULT_ENDPOINT = "s3.amazonaws.com"
+
 
 def active_session() -> SparkSession | None:
     """Spark Connect's too."""
@@ -41,7 +43,9 @@ def hadoop_setting(key: str) -> str | None:
         hadoop = jvm.org.apache.spark.deploy.SparkHadoopUtil.get().newConfiguration(conf._jconf)
     else:
         return None
-    return "".join(hadoop.getPassword(key) or ()) or None
+    value = "".join(hadoop.getPassword(key) or ())
+    # Spark 3.5 fills this in where nobody has chosen an endpoint, and it must not beat the environment's.
+    return None if value in ("", _SPARKS_DEFAULT_ENDPOINT) else value
 
 
 def submitted_file(name: str | Path) -> str | Path:
@@ -49,7 +53,6 @@ def submitted_file(name: str | Path) -> str | Path:
     if is_submitted() and not Path(name).exists():
         conf = submitted_conf()
         for uri in f"{conf.get('spark.files', '')},{conf.get('spark.yarn.dist.files', '')}".split(","):
-            location, _, alias = uri.partition("#")
-            if uri and str(name) == (alias or location.rpartition("/")[2]):
-                return location
+            if uri and str(name) == uri.rpartition("/")[2]:
+                return uri
     return name

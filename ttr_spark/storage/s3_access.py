@@ -20,6 +20,8 @@ class S3Access:
     access_key: str | None = field(default=None, repr=False)
     secret_key: str | None = field(default=None, repr=False)
     session_token: str | None = field(default=None, repr=False)
+    # Hadoop does not read an endpoint from the environment, so it has to be told.
+    hadoop_lacks_endpoint: bool = field(default=False, compare=False)
 
     def delta_options(self) -> dict[str, str]:
         options = {
@@ -70,4 +72,8 @@ def find_access(bucket: str) -> S3Access:
             environment(f"AWS_{name}") for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN")
         ]
     # With an endpoint but no region, clients would ask Amazon for one.
-    return S3Access(endpoint, region or (endpoint and "us-east-1"), *keys)
+    region = region or (endpoint and "us-east-1")
+    access_key, secret_key, token = keys
+    return S3Access(
+        endpoint, region, access_key, secret_key, token, bool(endpoint and not hadoop("endpoint"))
+    )
