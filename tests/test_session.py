@@ -1,9 +1,10 @@
 import sys
+from pathlib import Path
 
 import pytest
 
 from ttr_spark import TtrError, run
-from ttr_spark.session.jars import delta_coordinate
+from ttr_spark.session.jars import delta_coordinate, not_in_spark
 from ttr_spark.session.machine import GIB, check_java, size_spark
 
 
@@ -62,3 +63,9 @@ def test_jars_follow_from_the_installed_versions():
     assert delta_coordinate("4.1.2", "4.4.1") == "io.delta:delta-spark_4.1_2.13:4.4.1"
     with pytest.raises(TtrError, match="does not work with delta-spark"):
         delta_coordinate("3.5.10", "4.4.1")
+
+
+def test_a_fetched_jar_never_shadows_one_of_sparks():
+    names = ["com.fasterxml.jackson.core_jackson-databind-2.13.5", "io.delta_delta-spark_4.1_2.13-4.4.1"]
+    fetched = [Path(f"{name}.jar") for name in names]
+    assert not_in_spark(fetched, [Path("jackson-databind-2.21.2.jar")]) == fetched[1:]

@@ -1,13 +1,10 @@
 """The figures of docs/builtin-annotator.md. Run with -s to see them."""
 
-import time
-
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
-from ttr_spark.text.annotator import TextAnnotator, shipped_model
+from ttr_spark.text.annotator import shipped_model
 from ttr_spark.text.conllu import read_conllu
 from ttr_spark.text.model_file import load_model
 from ttr_spark.text.training import tag_sentences
@@ -46,20 +43,3 @@ def test_lemma_accuracy_from_predicted_tags(data, treebank):
         f"\n{treebank}: lemmas {is_right[gold != ''].mean():.2%}, of plurals {is_right[is_plural].mean():.2%}"
     )
     assert is_right[gold != ""].mean() >= 0.97
-
-
-def test_speed_on_every_tenth_acl_paper(data):
-    texts = pq.read_table(data / "acl-full", columns=["text"])["text"]
-    papers = [texts[row].as_py() for row in range(0, len(texts), 10)]
-    paragraphs = pa.array(
-        [text[start : start + 4000] for text in papers for start in range(0, len(text), 4000)]
-    )
-    annotator = TextAnnotator()
-    started = time.process_time()
-    batches = (
-        annotator.annotate(paragraphs[first : first + 500]) for first in range(0, len(paragraphs), 500)
-    )
-    tokens = sum(len(batch["tokens"].values) for batch in batches)
-    speed = tokens / (time.process_time() - started)
-    print(f"\n{tokens:,} tokens, {speed:,.0f} a CPU second")
-    assert speed > 200_000

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 import pyspark
+from pyspark.find_spark_home import _find_spark_home
 
 from ttr_spark.errors import TtrError
 
@@ -49,17 +51,30 @@ def cached_jars(
     if spark_nlp != "none":
         coordinate = f"com.johnsnowlabs.nlp:spark-nlp_2.12:{version('spark-nlp')}"
         jars += _fetch(coordinate, NEURAL_JARS if spark_nlp == "light" else (), log, progress)
-    return jars
+    return not_in_spark(jars, _spark_jars())
+
+
+def not_in_spark(fetched: list[Path], sparks_own: list[Path]) -> list[Path]:
+    """Fetched jars come first on the class path, where an older copy of a library would break Spark."""
+
+    def library(name: str) -> str:
+        return re.sub(r"-\d.*", "", name)
+
+    present = {library(jar.name) for jar in sparks_own}
+    # Ivy puts the group's name in front.
+    return [jar for jar in fetched if library(jar.name.partition("_")[2]) not in present]
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ttr-spark"
 
 
-def _hadoop_version() -> str:
-    from pyspark.find_spark_home import _find_spark_home
+def _spark_jars(pattern: str = "*.jar") -> list[Path]:
+    return list(Path(_find_spark_home(), "jars").glob(pattern))
 
-    return next(Path(_find_spark_home(), "jars").glob("hadoop-client-api-*.jar")).stem.rpartition("-")[2]
+
+def _hadoop_version() -> str:
+    return _spark_jars("hadoop-client-api-*.jar")[0].stem.rpartition("-")[2]
 
 
 def _fetch(
@@ -83,8 +98,6 @@ def _fetch(
 
 def _resolve(coordinate: str, excludes: tuple[str, ...], ivy: Path, log: IO[bytes]) -> None:
     """Submits an empty job, so that the user's own Ivy settings in spark-defaults.conf apply."""
-    from pyspark.find_spark_home import _find_spark_home
-
     job = ivy / "nothing.py"
     job.touch()
     command = [str(Path(_find_spark_home(), "bin", "spark-submit")), "--master", "local[1]"]
