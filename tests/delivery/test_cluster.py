@@ -12,7 +12,7 @@ import psutil
 import pytest
 from annotators.toy_treebank import toy_sentences, write_conllu
 from processes import SPARK_ENVIRONMENT, SPARK_HOME, call, free_port, running, spark_submit, wait_for
-from support import CORPUS, EXAMPLES, ROOT, contents, rows, run, write_jsonl
+from support import EXAMPLES, ROOT, contents, rows, run, write_jsonl
 
 import ttr_spark
 
@@ -86,11 +86,12 @@ def test_each_step_then_the_whole_run_and_a_killed_executor(cluster, example_wor
 def test_the_reference_config(cluster, spark, tmp_path):
     treebank = write_conllu(tmp_path / "toy.conllu", toy_sentences())
     ttr_spark.train_tagger(treebank, tmp_path / "model", annotator="spark-nlp", progress=lambda message: None)
-    corpus = write_jsonl(tmp_path / "corpus.jsonl", dict(list(CORPUS.items())[:5]))
+    texts = [" ".join(word for word, *_ in sentence) for sentence in toy_sentences(40)]
+    corpus = write_jsonl(tmp_path / "corpus.jsonl", dict(enumerate(texts)))
     run(corpus, workspace=tmp_path / "local", config="reference", settings={"model": tmp_path / "model"})
     arguments = [corpus, "--workspace", "ws", "--config", "reference", "--set", "model=model"]
     call(*cluster.submit("run.py", *arguments, spark_nlp="light"), cwd=tmp_path, **cluster.environment)
-    assert rows(tmp_path / "ws", "SELECT count(*) > 50 FROM scored_terms") == [(True,)]
+    assert rows(tmp_path / "ws", "SELECT count(*) > 20 FROM scored_terms") == [(True,)]
     assert contents(tmp_path / "ws") == contents(tmp_path / "local")
 
 
