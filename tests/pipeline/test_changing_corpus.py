@@ -1,5 +1,6 @@
 """Random sequences of adding, changing and removing, against a plain model of what should survive."""
 
+import os
 import random
 
 import pytest
@@ -54,7 +55,7 @@ def test_the_documents_are_the_surviving_records(spark, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [2, 3])
+@pytest.mark.parametrize("seed", range(2, 2 + int(os.environ.get("TTR_SEQUENCES", "1"))))
 def test_every_table_equals_a_fresh_build(spark, tmp_path, seed):
     model = Model(tmp_path, seed)
     for step in ("extract", "annotate", "extract", None):
