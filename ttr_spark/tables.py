@@ -98,7 +98,7 @@ RECORDS = _table(
     _SOURCE,
     _POSITION,
     _TEXT_ID,
-    ("record_id", "string", "The record's own id, else its file name and position"),
+    ("record_id", "string", "The record's own id, else its file name and a hash of its text"),
     _TITLE,
     ("year", "int", "Year of publication"),
     ("paragraphs", "array<string>", "The title, then the text in bounded pieces"),

@@ -84,6 +84,8 @@ def upload(key, data):
 def test_folders_files_and_globs(endpoint):
     for key in ("a.txt", "x/b.txt", "x/y/c.csv", "x/.hidden", "x/_SUCCESS", "ws/terms/part.parquet"):
         upload(f"list/{key}", b"Lidar.")
+    upload("list/x/other/_ttr/lease", b"[]")
+    upload("list/x/other/sentences/part.parquet", b"Lidar.")
 
     def names(key):
         files = list_files(s3(key), s3("list/ws"))

@@ -23,6 +23,7 @@ def names(location, skip):
 
 def test_a_folder_is_walked_less_clutter_loops_and_the_workspace(tmp_path):
     make(tmp_path, "a.txt", "_b.txt", "sub/c.txt", ".git/x", "._a.txt", "_SUCCESS", "ws/terms/part.parquet")
+    make(tmp_path, "sub/other/_ttr/lock", "sub/other/sentences/part.parquet")
     (tmp_path / "sub" / "loop").symlink_to(tmp_path)
     os.mkfifo(tmp_path / "pipe.txt")
     assert names(tmp_path, tmp_path / "ws") == ["_b.txt", "a.txt", "sub/c.txt"]
@@ -65,3 +66,12 @@ def test_a_failing_disk_is_not_taken_for_a_damaged_file(tmp_path, monkeypatch):
     [file] = list_files(write_jsonl(tmp_path / "a.jsonl", {"a": "One."}), tmp_path / "ws")
     monkeypatch.setattr(Path, "open", lambda *_: Failing())
     assert list(read_file(file, Columns()))[-1]["reason"] == "unreadable_file"
+
+
+def test_a_record_with_no_id_keeps_its_name_when_rows_move(tmp_path):
+    def ids(*texts):
+        (tmp_path / "a.csv").write_text("\n".join(["text", *texts]))
+        return [row["record_id"] for row in read_file(*list_files(tmp_path, tmp_path / "ws"), Columns())]
+
+    [lidar], [radar, moved] = ids("Lidar."), ids("Radar.", "Lidar.")
+    assert lidar == moved != radar

@@ -108,3 +108,9 @@ def test_maintain_leaves_fewer_files_and_the_same_rows(ttr, spark, changed, tmp_
         spark.read.format("delta").load(str(workspace / "sentences")).selectExpr("sum(size(tokens))")
     )
     assert [tuple(through_spark.first())] == rows(changed, "SELECT sum(len(tokens)) FROM sentences")
+
+
+def test_a_mistyped_column_is_refused_and_not_remembered(ttr, workspace_copy):
+    code, _, errors = ttr(workspace_copy, "run", "--set", "text_column=abstrct")
+    assert (code, "abstrct" in errors) == (2, True)
+    assert "up to date" in ttr(workspace_copy, "run")[2]

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support import rows
+from support import EXAMPLES, rows, run
 
 from ttr_spark.cli import main
 from ttr_spark.tables import SCORED_TERMS
@@ -74,3 +74,12 @@ print(ttr_spark.sql("SELECT count(*) FROM documents", workspace=sys.argv[1])[0][
 """
     command = [sys.executable, "-c", script, example_workspace, tmp_path / "top.csv"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "55\n"
+
+
+def test_export_never_replaces_the_label_file(workspace_copy, tmp_path, capsys):
+    labels = tmp_path / "labels.csv"
+    labels.write_bytes((EXAMPLES / "labels.csv").read_bytes())
+    run(workspace=workspace_copy, labels=labels)
+    assert main(["export", "--workspace", str(workspace_copy), "--out", str(labels)]) == 2
+    assert "is the label file" in capsys.readouterr().err
+    assert labels.read_bytes() == (EXAMPLES / "labels.csv").read_bytes()

@@ -44,7 +44,8 @@ def to_row(item: Record | Reject, file_name: str) -> dict[str, Any]:
     return {
         "position": item.position,
         "text_id": int.from_bytes(digest, "big") >> 1,
-        "record_id": item.id or f"{file_name}#{item.position}",
+        # Not its position, which another record takes when a row is added or the file is replaced.
+        "record_id": item.id or f"{file_name}#{digest.hex()}",
         "title": item.title,
         "year": item.year,
         "paragraphs": paragraphs,

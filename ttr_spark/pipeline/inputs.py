@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ttr_spark.errors import TtrError
+from ttr_spark.formats import text_corpus
 from ttr_spark.formats.files import read_file
 from ttr_spark.formats.records import Columns
 from ttr_spark.storage import Location, locate, reason
@@ -40,13 +41,30 @@ def find_inputs(
                 remedy = "So --mirror removes nothing. Restore it, or give just the inputs to keep."
             raise TtrError(f"The input {path} {problem}. {remedy}")
         if not found:
-            progress(f"Nothing is at {path} any more; the documents read from there are kept.")
+            progress(
+                f"Nothing is at {path} any more; the documents read from there are kept. "
+                "If it has moved, give all inputs again, with --mirror."
+            )
     everything = list({file.path: file for found in files.values() for file in found}.values())
     if new := [file for path, found in files.items() if path not in manifest.inputs for file in found]:
         _check_some_record(new, columns)
     elif paths and (mirror or RECORDS.name not in manifest.tables):
         _check_some_record(everything, columns)
     return everything
+
+
+def check_columns(files: Sequence[InputFile], columns: Columns) -> None:
+    """For column settings that have changed. If no table has such a column, it is a typing error."""
+    complaint = None
+    for file in (file for file in files if not file.name.lower().endswith(text_corpus.SUFFIXES)):
+        with closing(read_file(file, columns)) as rows:
+            first = next(rows)
+        if first["position"] is not None:
+            return
+        if first["reason"] == "missing_column":
+            complaint = complaint or f"{file.source}: {first['detail']}"
+    if complaint:
+        raise TtrError(f"No input has the columns that the settings name. {complaint}")
 
 
 def _list(path: str, root: Location) -> list[InputFile]:

@@ -13,7 +13,7 @@ from ttr_spark.formats.files import READER_VERSION
 from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.formats.records import Columns
 from ttr_spark.formats.word_lists import read_stop_list, read_thesaurus
-from ttr_spark.pipeline.inputs import find_inputs, name_input
+from ttr_spark.pipeline.inputs import check_columns, find_inputs, name_input
 from ttr_spark.pipeline.steps import STEPS
 from ttr_spark.ranking.encoder import Encoder, load_encoder
 from ttr_spark.session.given import is_embedded, submitted_file
@@ -83,6 +83,8 @@ def check_request(root: Location, manifest: Manifest, arguments: Arguments, prog
     reads_inputs = bool(given) or arguments.mirror or not is_later_step
     paths = [name for name in inputs if reads_inputs and not name.startswith(TABLE_PREFIX)]
     files = find_inputs(paths, given, root, manifest, columns, mirror=arguments.mirror, progress=progress)
+    if any(overrides[name] != manifest.settings.get(name) for name in overrides if name.endswith("_column")):
+        check_columns(files, columns)
 
     labels_source, labels = _read_labels(arguments.labels, manifest.labels_file, progress)
     return Request(
@@ -122,5 +124,6 @@ def _read_labels(
     if not source or source.startswith(TABLE_PREFIX):
         return source, None
     if given is None and not locate(source, "label file").exists():
+        progress(f"The label file {source} is gone; the labels read from it are kept.")
         return source, None
     return source, read_labels(source, read_bytes(source, "label file"), progress)

@@ -72,6 +72,8 @@ def plan_pipeline(location: str | Location, arguments: Arguments, progress: Prog
     progress(f"{len(changes.unread):,} of {len(request.files):,} input files are new or changed.")
     for source in changes.gone:
         progress(f"The documents of {source} would be removed.")
+    if request.mirror and (changes.unread or changes.shrunk):
+        progress("Any records that have left their files would be removed.")
     label_table = [source for source in [request.labels_source or ""] if source.startswith(t.TABLE_PREFIX)]
     if unknown := request.tables + label_table:
         progress(f"Only a run can tell whether {' or '.join(unknown)} has changed. This assumes so.")

@@ -58,12 +58,16 @@ def superseded_records(records: DataFrame, *, mirror: bool, gone: Sequence[str])
     run_id, is_record = F.col("run_id"), F.col("text_id").isNotNull()
     is_usable = is_record & ~F.col("interrupted")
     last_self = F.max(F.when(is_usable, run_id)).over(Window.partitionBy("source", "record_id"))
-    # Other column settings give other ids, so nothing matches up: the last usable reading stands alone.
-    usable_reader = F.max(F.when(is_usable, F.struct("run_id", "reader"))).over(of_file)["reader"]
+    # Other column settings may give other ids. Then a record goes if its file, or its text, was read again.
+    latest = F.max(F.when(is_usable, F.struct("run_id", "reader", "stamp"))).over(of_file)
+    last_text = F.max(F.when(is_usable, run_id)).over(Window.partitionBy("source", "text_id"))
+    is_remapped = (F.col("reader") != latest["reader"]) & (
+        (F.col("stamp") == latest["stamp"]) | (run_id < last_text)
+    )
     is_replaced = (
         (F.col("interrupted") & ~is_interruption)
         | (~is_record & (run_id < F.max("run_id").over(of_file)))
-        | (is_record & ((run_id < last_self) | (F.col("reader") != usable_reader)))
+        | (is_record & ((run_id < last_self) | is_remapped))
         | (F.lit(mirror) & (run_id < F.max(F.when(F.col("whole"), run_id)).over(of_file)))
     )
     key = [*RECORDS.key, "reason"]

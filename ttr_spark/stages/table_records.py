@@ -46,7 +46,10 @@ def parse_rows(rows: DataFrame, source: str, columns: Columns, *, reader: str, r
 def superseded_rows(rows: DataFrame, stored: DataFrame, *, reader: str, mirror: bool) -> DataFrame:
     """Records whose row has changed. One whose row has merely gone stays, unless `mirror` is set."""
     hashes = rows.select(F.col(_HASH).alias("position"))
-    live_ids = stored.join(hashes, "position", how="left_semi").select("record_id", F.lit(True).alias("live"))
-    gone = stored.join(hashes, "position", how="left_anti").join(live_ids.distinct(), "record_id", how="left")
-    is_replaced = F.lit(mirror) | F.col("live") | F.col("text_id").isNull() | (F.col("reader") != reader)
+    live = stored.join(hashes, "position", how="left_semi")
+    gone = stored.join(hashes, "position", how="left_anti")
+    for name in ("record_id", "text_id"):
+        gone = gone.join(live.select(name, F.lit(True).alias(f"live_{name}")).distinct(), name, how="left")
+    is_remapped = (F.col("reader") != reader) & F.col("live_text_id")
+    is_replaced = F.lit(mirror) | F.col("live_record_id") | F.col("text_id").isNull() | is_remapped
     return gone.where(is_replaced).select(*RECORDS.key)

@@ -15,6 +15,8 @@ from ttr_spark.storage.s3 import S3Path
 from ttr_spark.storage.s3_access import find_access
 
 Location = Path | S3Path
+# What marks a folder as a workspace.
+META_FOLDER = "_ttr"
 
 
 def locate(location: str | Location, what: str) -> Location:

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from pyarrow import fs
 
-from ttr_spark.storage import Location
+from ttr_spark.storage import META_FOLDER, Location
 from ttr_spark.storage.s3 import S3Path
 
 _CLUTTER_PREFIXES = (".", "~$", "_SUCCESS", "_committed_", "_started_")
@@ -39,7 +40,7 @@ class InputFile:
 
 
 def list_files(location: Location, skip: Location) -> list[InputFile]:
-    """The files at a path or glob, less hidden ones and the folder `skip`. Empty if there is nothing."""
+    """The files at a path or glob, less hidden ones, the folder `skip` and any workspace below it."""
     if isinstance(location, S3Path):
         return _list_objects(location, skip)
     if location.exists():
@@ -48,11 +49,12 @@ def list_files(location: Location, skip: Location) -> list[InputFile]:
     else:
         matches = [Path(match) for match in sorted(glob.glob(str(location), recursive=True))]  # noqa: PTH207
         root = next(parent for parent in location.parents if parent.is_dir())
+    is_workspace = cache(lambda folder: os.path.isdir(root / folder / META_FOLDER))  # noqa: PTH112
     paths = dict.fromkeys(path for match in matches for path in _walk(match, skip, set()))
     return [
         InputFile(path, _printable(str(path.relative_to(root))), *_local_status(path))
         for path in paths
-        if skip not in path.parents
+        if skip not in path.parents and not any(map(is_workspace, path.relative_to(root).parents[:-1]))
     ]
 
 
@@ -78,13 +80,16 @@ def _list_objects(location: S3Path, skip: Location) -> list[InputFile]:
     parts = location.key.split("/") if location.key else []
     globs = [place for place, part in enumerate(parts) if re.search(r"[*?[]", part)]
     plain = globs[0] if globs and info.type == fs.FileType.NotFound else len(parts)
-    files = []
+    files, workspaces = [], set()
     for path, info in replace(location, key="/".join(parts[:plain])).listing(recursive=True):
         names = path.key.split("/")[plain:]
+        if META_FOLDER in names[1:]:
+            workspaces.add("/".join(names[: names.index(META_FOLDER)]) + "/")
         is_wanted = _matches(names, parts[plain:]) and not any(map(_is_clutter, names))
         if info.is_file and is_wanted and not str(path).startswith(f"{skip}/"):
             files.append(InputFile(path, "/".join(names), *_s3_status(info)))
-    return sorted(files, key=lambda file: file.name)
+    outside = (file for file in files if not file.name.startswith(tuple(workspaces)))
+    return sorted(outside, key=lambda file: file.name)
 
 
 def _matches(names: list[str], pattern: list[str]) -> bool:

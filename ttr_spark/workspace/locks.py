@@ -10,9 +10,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from ttr_spark.errors import TtrError
-from ttr_spark.storage import Location, reason
+from ttr_spark.storage import META_FOLDER, Location, reason
 from ttr_spark.storage.s3 import S3Path
-from ttr_spark.workspace.manifest import META_FOLDER
 
 # Raises if the workspace is no longer this writer's.
 CheckHeld = Callable[[], None]

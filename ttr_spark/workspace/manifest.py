@@ -11,10 +11,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ttr_spark.errors import TtrError
-from ttr_spark.storage import Location, reason, write_whole
+from ttr_spark.storage import META_FOLDER, Location, reason, write_whole
 
 FORMAT_VERSION = 1
-META_FOLDER = "_ttr"
 _MANIFESTS_KEPT = 50
 
 
