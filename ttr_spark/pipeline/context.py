@@ -9,7 +9,9 @@ from pyspark.sql import functions as F
 
 from ttr_spark.config.settings import Settings
 from ttr_spark.pipeline.request import Progress, Request
+from ttr_spark.stages.scans import Scan
 from ttr_spark.tables import MENTIONS, VARIANTS, Table
+from ttr_spark.workspace.delta_log import data_files, open_table
 from ttr_spark.workspace.folder import Workspace
 from ttr_spark.workspace.spark_tables import SparkTables
 
@@ -34,6 +36,14 @@ class Run:
 
     def read(self, table: Table) -> DataFrame:
         return self.tables.read(table)
+
+    def scan(self, table: Table) -> Scan:
+        """For a kernel that takes every row, with no join or shuffle before it."""
+        path = self.workspace.path(table)
+        sizes = data_files(open_table(path), "size_bytes")
+        return Scan(
+            self.tables.spark, {path / name: size for name, size in sizes.items()}, tuple(table.names)
+        )
 
     def term_mentions(self) -> DataFrame:
         """The mentions that belong to a term, with its `term_id`."""

@@ -1,6 +1,7 @@
 """The stages from records to context vectors: all that does not depend on labels."""
 
 from dataclasses import asdict
+from functools import partial
 
 from pyspark.sql import DataFrame
 
@@ -10,11 +11,13 @@ from ttr_spark.pipeline.increments import by_text, describe_files, digest_of_tex
 from ttr_spark.pipeline.request import Request
 from ttr_spark.stages.acronyms import find_acronyms
 from ttr_spark.stages.arrow_engine import project_counts, sum_context_counts
+from ttr_spark.stages.batches import Source
 from ttr_spark.stages.documents import choose_documents, list_paragraphs, list_rejects, without_removed
 from ttr_spark.stages.forms import count_forms
 from ttr_spark.stages.index_vectors import list_index_vectors
 from ttr_spark.stages.literal_engine import sum_index_vectors
 from ttr_spark.stages.mentions import extract_mentions
+from ttr_spark.stages.sinks import map_to_files
 from ttr_spark.stages.terms import count_terms
 from ttr_spark.stages.variants import default_min_frequency, map_variants
 from ttr_spark.vectors.windows import WINDOWS
@@ -36,17 +39,25 @@ def corpus_stages(request: Request) -> list[Stage]:
             _documents,
             details=lambda run: {"content": digest_of_texts(run.workspace)},
         ),
-        by_text(t.SENTENCES, t.RECORDS, _annotate, {"annotator": request.annotator.fingerprint}),
-        by_text(
-            t.MENTIONS,
+        Stage(
             t.SENTENCES,
-            lambda run, sentences: extract_mentions(sentences, settings),
+            # A text's id is a hash of it, so `documents` says all that matters about `records`.
+            (t.DOCUMENTS,),
+            _sentences,
+            {"annotator": request.annotator.fingerprint},
+            update=by_text(t.SENTENCES, t.RECORDS, _annotate),
+        ),
+        Stage(
+            t.MENTIONS,
+            (t.SENTENCES, t.DOCUMENTS),
+            lambda run: _extract(run, run.scan(t.SENTENCES)),
             values(*_CANDIDATE_SETTINGS, "context_word", "reach") | {"trim_words": settings.trimmed},
+            update=by_text(t.MENTIONS, t.SENTENCES, _extract),
         ),
         Stage(
             t.INDEX_VECTORS,
             (t.SENTENCES,),
-            lambda run: list_index_vectors(run.read(t.SENTENCES), settings),
+            lambda run: list_index_vectors(run.scan(t.SENTENCES), settings),
             values(*_SPACE_SETTINGS, "context_word"),
             update=_add_index_vectors,
             details=lambda run: {"basis": describe_files(run.workspace, t.SENTENCES)},
@@ -95,12 +106,23 @@ def _add_index_vectors(run: Run) -> None:
         run.tables.write(t.INDEX_VECTORS, new, "append")
 
 
+def _sentences(run: Run) -> DataFrame:
+    records = run.read(t.RECORDS)
+    if run.workspace.rows(t.REMOVALS):
+        records = records.join(run.read(t.DOCUMENTS), "text_id", how="left_semi")
+    return _annotate(run, records)
+
+
+def _extract(run: Run, sentences: Source) -> DataFrame:
+    return extract_mentions(sentences, run.settings)
+
+
 def _annotate(run: Run, records: DataFrame) -> DataFrame:
     return run.request.annotator.annotate(list_paragraphs(records))
 
 
 def _acronyms(run: Run) -> DataFrame:
-    return find_acronyms(run.read(t.SENTENCES), run.read(t.FORMS), merge_variants=run.settings.merge_variants)
+    return find_acronyms(run.scan(t.SENTENCES), run.read(t.FORMS), merge_variants=run.settings.merge_variants)
 
 
 def _variants(run: Run) -> DataFrame:
@@ -126,10 +148,13 @@ def _context_counts(run: Run) -> DataFrame:
     return sum_context_counts(run.term_mentions(), run.settings.reach)
 
 
-def _context_vectors(run: Run) -> DataFrame:
+def _context_vectors(run: Run) -> DataFrame | None:
     windows = [WINDOWS[name] for name in run.settings.windows]
     if run.settings.engine == "literal":
         return sum_index_vectors(
             run.term_mentions(), run.read(t.INDEX_VECTORS), windows, run.settings.dimensions
         )
-    return project_counts(run.read(t.CONTEXT_COUNTS), windows, run.settings.space())
+    to_files = partial(map_to_files, folder=run.workspace.path(t.CONTEXT_VECTORS))
+    files = project_counts(run.scan(t.CONTEXT_COUNTS), windows, run.settings.space(), to_files)
+    run.workspace.commit_files(t.CONTEXT_VECTORS, files.collect())
+    return None

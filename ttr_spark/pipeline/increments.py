@@ -1,29 +1,22 @@
 """Doing only the work that a changed corpus calls for."""
 
 from collections.abc import Callable
-from typing import Any
 
 from deltalake.exceptions import DeltaError
 from pyspark.sql import DataFrame
 
-from ttr_spark.pipeline.context import Run, Stage
+from ttr_spark.pipeline.context import Run
 from ttr_spark.storage import Location
-from ttr_spark.tables import DOCUMENTS, RECORDS, REMOVALS, Table
+from ttr_spark.tables import DOCUMENTS, Table
 from ttr_spark.workspace.delta_log import data_files, open_table
 from ttr_spark.workspace.folder import Workspace
 from ttr_spark.workspace.manifest import fingerprint
 
 
 def by_text(
-    table: Table, source: Table, derive: Callable[[Run, DataFrame], DataFrame], depends_on: dict[str, Any]
-) -> Stage:
-    """A stage that works on each text once: it adds the new texts' rows and removes those of texts gone."""
-
-    def build(run: Run) -> DataFrame:
-        rows = run.read(source)
-        if source == RECORDS and run.workspace.rows(REMOVALS):
-            rows = rows.join(run.read(DOCUMENTS), "text_id", how="left_semi")
-        return derive(run, rows)
+    table: Table, source: Table, derive: Callable[[Run, DataFrame], DataFrame]
+) -> Callable[[Run], None]:
+    """An update that adds the rows of new texts, and removes those of texts that have gone."""
 
     def update(run: Run) -> None:
         live = run.read(DOCUMENTS).select("text_id")
@@ -32,9 +25,7 @@ def by_text(
         new = live.join(done, "text_id", how="left_anti")
         run.tables.write(table, derive(run, run.read(source).join(new, "text_id", how="left_semi")), "append")
 
-    # A text's id is a hash of it, so `documents` says all that matters about `records`.
-    reads = (DOCUMENTS,) if source == RECORDS else (source, DOCUMENTS)
-    return Stage(table, reads, build, depends_on, update=update)
+    return update
 
 
 def digest_of_texts(workspace: Workspace) -> str:

@@ -66,7 +66,7 @@ def _reference_set(run: Run) -> dict[int, bool]:
 
 
 def _knn(run: Run) -> DataFrame:
-    return score_by_neighbours(run.read(t.CONTEXT_VECTORS), _reference_set(run), run.settings)
+    return score_by_neighbours(run.scan(t.CONTEXT_VECTORS), _reference_set(run), run.settings)
 
 
 def _features(run: Run) -> DataFrame:

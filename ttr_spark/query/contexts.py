@@ -19,8 +19,8 @@ _NEAR = 2
 # Function words and punctuation head the counts, so many more are read than are shown.
 _ELEMENTS_READ = 400
 # Rare terms' contexts are too thin to compare, and reading them all would take most of the time.
-_COMMONEST_COMPARED = 3000
-_BEST_COMPARED = 1500
+_COMMONEST_COMPARED = 2000
+_BEST_COMPARED = 1000
 _TERMS_PER_BATCH = 256
 
 

@@ -1,6 +1,7 @@
 """All that a workspace knows of one term."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from ttr_spark.errors import TtrError
 from ttr_spark.formats.decoding import storable
@@ -49,8 +50,12 @@ def explain_term(reader: WorkspaceReader, text: str) -> Explanation:
     form_ids = [variant.pop("form_id") for variant in variants]
     keys = [variant.pop("key") for variant in variants]
     references = {r["term_id"]: r for r in reader.rows("FROM reference_terms WHERE term_id IS NOT NULL")}
-    contexts = Contexts(lookup, subject)
-    nearest, similar = contexts.nearest(references), contexts.similar(_NEIGHBOURS)
+    with ThreadPoolExecutor(1) as pool:
+        # A connection serves one thread.
+        other = WorkspaceReader(reader.root, reader.manifest)
+        examples = pool.submit(concordances, other, dict.fromkeys(form_ids, subject), _LINES)
+        contexts = Contexts(lookup, subject)
+        nearest, similar = contexts.nearest(references), contexts.similar(_NEIGHBOURS)
     # Labels guessed from cue words are shown only to a user who has given none.
     own = [one for one in nearest if not references[one]["weak"]] or list(nearest)
     nearest_labelled = [one for one in own if one != subject][:_NEIGHBOURS]
@@ -69,7 +74,7 @@ def explain_term(reader: WorkspaceReader, text: str) -> Explanation:
         ],
         similar_terms=[ranked[one] | {"cosine": similar[one]} for one in similar if one in ranked],
         context_words=contexts.words(_CONTEXT_WORDS),
-        concordance=concordances(reader, dict.fromkeys(form_ids, subject), _LINES).get(subject, []),
+        concordance=examples.result().get(subject, []),
     )
 
 

@@ -16,7 +16,7 @@ from ttr_spark.storage import Location, parquet_dataset
 from ttr_spark.tables import TABLES, arrow_schema
 from ttr_spark.workspace.delta_log import data_files, is_table, open_recorded
 from ttr_spark.workspace.folder import existing_workspace
-from ttr_spark.workspace.manifest import read_manifest
+from ttr_spark.workspace.manifest import Manifest, read_manifest
 
 _ROWS_PER_BATCH = 100_000
 _LISTS_TABLES = re.compile(r"\bshow\b|information_schema|duckdb_", re.IGNORECASE)
@@ -37,9 +37,9 @@ def query_errors() -> Iterator[None]:
 class WorkspaceReader:
     """Sees the tables as they were when it was opened, whatever a run does meanwhile."""
 
-    def __init__(self, location: str | Location) -> None:
+    def __init__(self, location: str | Location, manifest: Manifest | None = None) -> None:
         self.root = existing_workspace(location)
-        self.manifest = read_manifest(self.root)
+        self.manifest = manifest or read_manifest(self.root)
         self._connection = duckdb.connect(config={"autoinstall_known_extensions": False})
         self._connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
         self._attached: set[str] = set()

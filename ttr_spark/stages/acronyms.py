@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from ttr_spark.stages.batches import map_batches
+from ttr_spark.stages.batches import Source, map_batches
 from ttr_spark.tables import ACRONYMS
 from ttr_spark.terms.acronyms import choose_long_form, find_definitions
 from ttr_spark.terms.keys import term_keys
@@ -13,17 +13,17 @@ from ttr_spark.terms.keys import term_keys
 _DEFINITIONS = "text_id bigint, acronym string, long_form string, key string, long_key string"
 
 
-def find_acronyms(sentences: DataFrame, forms: DataFrame, *, merge_variants: bool) -> DataFrame:
+def find_acronyms(sentences: Source, forms: DataFrame, *, merge_variants: bool) -> DataFrame:
     def definitions(batch: pa.RecordBatch) -> pa.RecordBatch:
+        batch = batch.filter(pc.match_substring(batch["text"], "("))
         found = find_definitions(batch["text"])
         short, long = pc.utf8_lower(found["acronym"]), found["long_form"]
         keys = [term_keys(short), term_keys(long)] if merge_variants else [short, long]
         columns = [batch["text_id"].take(found["row"]), found["acronym"], long, *keys]
         return pa.record_batch(columns, ["text_id", "acronym", "long_form", "key", "long_key"])
 
-    bracketed = sentences.where(F.col("text").contains("(")).select("text_id", "text")
     meanings = (
-        map_batches(bracketed, definitions, _DEFINITIONS)
+        map_batches(sentences.select("text_id", "text"), definitions, _DEFINITIONS)
         .groupBy("key", "long_key")
         .agg(
             F.min("acronym").alias("acronym"),

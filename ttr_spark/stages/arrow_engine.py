@@ -1,13 +1,12 @@
 """Mentions to context counts, and those to context vectors, a batch at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
-from ttr_spark.stages.batches import map_batches, map_stream
+from ttr_spark.stages.batches import Source, map_batches, map_stream
 from ttr_spark.tables import CONTEXT_COUNTS, CONTEXT_VECTORS
 from ttr_spark.vectors.counts import ContextCounts, count_contexts, merge_sorted
 from ttr_spark.vectors.index import IndexSpace
@@ -30,18 +29,19 @@ def sum_context_counts(term_mentions: DataFrame, reach: int) -> DataFrame:
     return map_stream(by_term, merge_sorted, CONTEXT_COUNTS.schema())
 
 
-def project_counts(context_counts: DataFrame, windows: Sequence[Window], space: IndexSpace) -> DataFrame:
+def project_counts(
+    context_counts: Source,
+    windows: Sequence[Window],
+    space: IndexSpace,
+    mapper: Callable[..., DataFrame] = map_batches,
+) -> DataFrame:
     """A pass for each window, so that each file holds one window and readers can skip the others."""
-    schema = CONTEXT_VECTORS.schema("term_id", "positions", "weights")
-    by_window = (
-        map_batches(context_counts, partial(_project, window=window, space=space), schema, megabytes=4)
-        .withColumn("window", F.lit(window.name))
-        .select(*CONTEXT_VECTORS.names)
-        for window in windows
-    )
+    kernels = (partial(_project, window=window, space=space) for window in windows)
+    by_window = (mapper(context_counts, kernel, CONTEXT_VECTORS.schema(), megabytes=4) for kernel in kernels)
     return reduce(DataFrame.union, by_window)
 
 
 def _project(batch: pa.RecordBatch, window: Window, space: IndexSpace) -> pa.RecordBatch:
     vectors = sum_window(ContextCounts.from_arrow(batch), window, space)
-    return pa.record_batch({"term_id": batch["term_id"], **to_lists(vectors)})
+    names = pa.repeat(window.name, batch.num_rows)
+    return pa.record_batch({"term_id": batch["term_id"], "window": names, **to_lists(vectors)})

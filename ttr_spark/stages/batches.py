@@ -9,20 +9,23 @@ import pyarrow as pa
 from pyspark import cloudpickle
 from pyspark.sql import DataFrame, SparkSession
 
+from ttr_spark.stages.scans import Scan
 from ttr_spark.tables import arrow_schema
 from ttr_spark.version import __version__
 
 Batches = Iterable[pa.RecordBatch]
+Source = DataFrame | Scan
 
 
 def map_stream(
-    frame: DataFrame, kernel: Callable[[Batches], Batches], schema: str, *, megabytes: int = 8
+    source: Source, kernel: Callable[[Batches], Batches], schema: str, *, megabytes: int = 8
 ) -> DataFrame:
     """`mapInArrow`, on batches of about this size. Output columns bind by name, not by position."""
     wanted = arrow_schema(schema)
+    frame, read = source.tasks() if isinstance(source, Scan) else (source, None)
 
     def run(batches: Batches) -> Iterator[pa.RecordBatch]:
-        for batch in kernel(_regrouped(batches, megabytes * 2**20)):
+        for batch in kernel(_regrouped(read(batches) if read else batches, megabytes * 2**20)):
             yield batch.select(wanted.names).cast(wanted)
 
     return frame.mapInArrow(on_same_version(run), schema)
@@ -43,9 +46,9 @@ def on_same_version(kernel: Callable[[Batches], Batches]) -> Callable[[Batches],
 
 
 def map_batches(
-    frame: DataFrame, kernel: Callable[[pa.RecordBatch], pa.RecordBatch], schema: str, *, megabytes: int = 8
+    source: Source, kernel: Callable[[pa.RecordBatch], pa.RecordBatch], schema: str, *, megabytes: int = 8
 ) -> DataFrame:
-    return map_stream(frame, lambda batches: map(kernel, batches), schema, megabytes=megabytes)
+    return map_stream(source, lambda batches: map(kernel, batches), schema, megabytes=megabytes)
 
 
 def collect_arrow(frame: DataFrame) -> pa.Table:

@@ -5,19 +5,20 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from ttr_spark.config.settings import Settings
-from ttr_spark.stages.batches import map_batches
+from ttr_spark.stages.batches import Source, map_batches
 from ttr_spark.tables import INDEX_VECTORS
 from ttr_spark.terms.mentions import lower_case
 from ttr_spark.vectors.index import element_ids
 
 
-def list_index_vectors(sentences: DataFrame, settings: Settings) -> DataFrame:
+def list_index_vectors(sentences: Source, settings: Settings) -> DataFrame:
     space = settings.space()
 
     def distinct_elements(batch: pa.RecordBatch) -> pa.RecordBatch:
         words = lower_case(batch[0].flatten().dictionary_encode())
         tags = batch["tags"].flatten().dictionary_encode()
-        pairs = np.unique(words.indices.to_numpy() * np.int64(len(tags.dictionary)) + tags.indices.to_numpy())
+        codes = words.indices.to_numpy() * np.int64(len(tags.dictionary)) + tags.indices.to_numpy()
+        pairs = pa.array(codes).unique().to_numpy()
         word, tag = np.divmod(pairs, max(1, len(tags.dictionary)))
         return pa.record_batch({"word": words.dictionary.take(word), "tag": tags.dictionary.take(tag)})
 

@@ -1,18 +1,16 @@
 """Context vectors to k-nn scores, against a reference set that every task holds."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial, reduce
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-from scipy.sparse import csr_array
 
 from ttr_spark.config.settings import Settings
-from ttr_spark.stages.batches import Batches, as_batch, collect_arrow, frame_of, map_stream
-from ttr_spark.tables import KNN_SCORES
+from ttr_spark.stages.batches import Batches, Source, as_batch, collect_arrow, map_batches, map_stream
+from ttr_spark.tables import CONTEXT_VECTORS, KNN_SCORES
 from ttr_spark.vectors.neighbours import ReferenceSet, choose_k
 from ttr_spark.vectors.sums import from_lists
 
@@ -23,36 +21,43 @@ def neighbour_counts(settings: Settings, references: int) -> list[int]:
     return list(dict.fromkeys(settings.k or from_shares or [choose_k(references)]))
 
 
-def score_by_neighbours(
-    vectors: DataFrame, is_technology: Mapping[int, bool], settings: Settings
-) -> DataFrame:
+def score_by_neighbours(vectors: Source, is_technology: Mapping[int, bool], settings: Settings) -> DataFrame:
     """`is_technology` is the reference set, by `term_id`."""
-    ids = frame_of(vectors.sparkSession, pa.table({"term_id": list(is_technology)}), "term_id bigint")
-    references = collect_arrow(vectors.join(F.broadcast(ids), "term_id", how="left_semi")).sort_by("term_id")
+    ids = pa.array(list(is_technology), pa.int64())
+    labelled = map_batches(
+        vectors, lambda batch: batch.filter(pc.is_in(batch["term_id"], ids)), CONTEXT_VECTORS.schema()
+    )
+    references = collect_arrow(labelled).sort_by("term_id")
+    ks = neighbour_counts(settings, len(is_technology))
+    # PySpark broadcasts a large closure by itself, and this way works under Spark Connect too.
+    kernel = partial(_score, references=references, is_technology=is_technology, ks=ks, settings=settings)
+    return map_stream(vectors, kernel, KNN_SCORES.schema(), megabytes=16)
 
-    def score_window(window: str) -> DataFrame:
+
+def _score(
+    batches: Batches,
+    references: pa.Table,
+    is_technology: Mapping[int, bool],
+    ks: Sequence[int],
+    settings: Settings,
+) -> Batches:
+    # A file holds one window, so one reference set at a time is enough.
+    @lru_cache(maxsize=1)
+    def reference_set(window: str) -> tuple[ReferenceSet, np.ndarray]:
         chosen = as_batch(references.filter(pc.field("window") == window))
-        # PySpark broadcasts a large closure by itself, and this way works under Spark Connect too.
-        kernel = partial(
-            _score,
-            references=from_lists(chosen, settings.dimensions),
-            is_technology=np.array(
-                [is_technology[term_id] for term_id in chosen["term_id"].to_pylist()], bool
-            ),
-            ks=neighbour_counts(settings, len(is_technology)),
-        )
-        in_window = vectors.where(F.col("window") == window).drop("window")
-        scores = map_stream(in_window, kernel, KNN_SCORES.schema("term_id", "k", "score"), megabytes=16)
-        return scores.withColumn("window", F.lit(window)).select(*KNN_SCORES.names)
+        labels = np.array([is_technology[term_id] for term_id in chosen["term_id"].to_pylist()], bool)
+        return ReferenceSet(from_lists(chosen, settings.dimensions)), labels
 
-    return reduce(DataFrame.union, map(score_window, settings.windows))
-
-
-def _score(batches: Batches, references: csr_array, is_technology: np.ndarray, ks: Sequence[int]) -> Batches:
-    reference_set = ReferenceSet(references)
     for batch in batches:
-        scores = reference_set.scores(from_lists(batch, references.shape[1]), is_technology, ks)
-        term_ids = np.repeat(batch["term_id"].to_numpy(), len(ks))
-        yield pa.record_batch(
-            {"term_id": term_ids, "k": np.tile(ks, batch.num_rows), "score": scores.ravel()}
-        )
+        for window in batch["window"].unique().to_pylist():
+            rows = batch.filter(pc.equal(batch["window"], window))
+            neighbours, labels = reference_set(window)
+            scores = neighbours.scores(from_lists(rows, settings.dimensions), labels, ks)
+            yield pa.record_batch(
+                {
+                    "term_id": np.repeat(rows["term_id"].to_numpy(), len(ks)),
+                    "window": pa.repeat(window, scores.size),
+                    "k": np.tile(ks, rows.num_rows),
+                    "score": scores.ravel(),
+                }
+            )

@@ -6,13 +6,13 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ttr_spark.config.settings import Settings
-from ttr_spark.stages.batches import map_batches
+from ttr_spark.stages.batches import Source, map_batches
 from ttr_spark.tables import MENTIONS
 from ttr_spark.terms.mentions import find_mentions
 from ttr_spark.vectors.windows import MAX_SIZE, offset_column
 
 
-def extract_mentions(sentences: DataFrame, settings: Settings) -> DataFrame:
+def extract_mentions(sentences: Source, settings: Settings) -> DataFrame:
     kernel = partial(
         find_mentions,
         grammar=settings.grammar(),

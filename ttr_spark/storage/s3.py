@@ -52,7 +52,9 @@ class S3Path:
     def iterdir(self) -> Iterator[Self]:
         return (path for path, _ in self.listing(recursive=False))
 
-    def open(self, mode: Literal["rb"]) -> BinaryIO:
+    def open(self, mode: Literal["rb", "wb"]) -> BinaryIO:
+        if mode == "wb":
+            return cast(BinaryIO, self.filesystem.open_output_stream(self.path, compression=None))
         return cast(BinaryIO, self.filesystem.open_input_file(self.path))
 
     def read_bytes(self) -> bytes:
@@ -60,7 +62,7 @@ class S3Path:
             return stream.read()
 
     def write_bytes(self, data: bytes) -> None:
-        with self.filesystem.open_output_stream(self.path, compression=None) as stream:
+        with self.open("wb") as stream:
             stream.write(data)
 
     def unlink(self) -> None:

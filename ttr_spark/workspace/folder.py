@@ -1,7 +1,9 @@
 """A workspace, the hold that lets one write to it, and the writes that need no JVM."""
 
+import json
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal
@@ -9,7 +11,8 @@ from typing import Any, Literal
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
-from deltalake import write_deltalake
+from deltalake import Schema, write_deltalake
+from deltalake.transaction import AddAction, create_table_with_add_actions
 
 from ttr_spark.errors import TtrError
 from ttr_spark.storage import Location, locate, parquet_dataset, remove_folder
@@ -52,6 +55,11 @@ def hold_workspace(root: Location) -> Iterator["Workspace"]:
         workspace = Workspace(root, check_held)
         workspace.discard_unrecorded()
         yield workspace
+
+
+def _commented_schema(table: Table) -> pa.Schema:
+    fields = zip(arrow_schema(table.schema()), table.columns, strict=True)
+    return pa.schema(field.with_metadata({"comment": column.comment}) for field, column in fields)
 
 
 def _not_held() -> None:
@@ -114,8 +122,7 @@ class Workspace:
         mode: Literal["append", "overwrite"] = "overwrite",
     ) -> None:
         """For small tables made on the driver: milliseconds here, seconds through Spark."""
-        fields = zip(arrow_schema(table.schema()), table.columns, strict=True)
-        schema = pa.schema(field.with_metadata({"comment": column.comment}) for field, column in fields)
+        schema = _commented_schema(table)
         data = pa.Table.from_pylist(rows, schema) if isinstance(rows, list) else rows.cast(schema)
         uri, options = address(self.path(table))
         self.check_held()
@@ -123,6 +130,21 @@ class Workspace:
             write_deltalake(uri, data, mode="append", schema_mode="merge", storage_options=options)
         else:
             write_deltalake(uri, data, mode="overwrite", schema_mode="overwrite", storage_options=options)
+
+    def commit_files(self, table: Table, files: Iterable[Sequence[Any]]) -> None:
+        """Replaces the table by Parquet files that are in its folder: the name, bytes and rows of each."""
+        now, schema = int(time.time() * 1000), Schema.from_arrow(_commented_schema(table))
+        added: list[Any] = [
+            AddAction(name, size, {}, now, True, json.dumps({"numRecords": rows}))
+            for name, size, rows in files
+        ]
+        path = self.path(table)
+        self.check_held()
+        if is_table(path):
+            open_table(path).create_write_transaction(added, "overwrite", schema)
+        else:
+            uri, options = address(path)
+            create_table_with_add_actions(uri, schema, added, storage_options=options)
 
     def discard_unrecorded(self) -> None:
         """Brings each table back to the rows that the manifest names, so that writers can read the latest."""
