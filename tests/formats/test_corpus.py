@@ -8,20 +8,11 @@ from datetime import date
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from reading import outcomes, read
 
-from ttr_spark.formats import csv_corpus, decoding, delimited, fields, jsonl_corpus, text_corpus
+from ttr_spark.formats import csv_corpus, decoding, delimited, fields, json_objects, text_corpus
 from ttr_spark.formats.corpus import read_records
 from ttr_spark.formats.records import Columns, Record, Reject
-
-
-def read(name, content, **columns):
-    data = content.encode() if isinstance(content, str) else content
-    return list(read_records(name, io.BytesIO(data), Columns(**columns)))
-
-
-def outcomes(name, content, **columns):
-    """The text of each record and the reason of each reject."""
-    return [item.text if isinstance(item, Record) else item.reason for item in read(name, content, **columns)]
 
 
 def parquet(table, **options):
@@ -125,7 +116,7 @@ def test_a_huge_cell_is_kept():
     ],
 )
 def test_a_record_over_the_limit_is_rejected(monkeypatch, name, content, expected):
-    for module in (csv_corpus, decoding, delimited, fields, jsonl_corpus, text_corpus):
+    for module in (csv_corpus, decoding, delimited, fields, json_objects, text_corpus):
         monkeypatch.setattr(module, "MAX_RECORD_CHARACTERS", 100)
     assert outcomes(name, content) == expected
 
@@ -234,14 +225,14 @@ def test_truncated_gzip_keeps_the_whole_records_before_the_cut(name, header, row
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("a.pdf", b"%PDF-1.4", "unsupported_format"),
-        ("a.txt", b"TY  - JOUR\nTI  - Lidar\n", "unsupported_format"),
-        ("a.txt", b"%PDF-1.4", "binary_file"),
+        ("a.html", b"<html><article>Lidar.", "unsupported_format"),
+        ("a.txt", b"PMID- 1\nTI  - Lidar\n", "unsupported_format"),
+        ("a.txt", b"%PDF-1.4", "corrupt_file"),
         ("a.csv", bytes(range(256)), "binary_file"),
         ("a.csv", b"", "empty_file"),
         ("a.csv", b"id,text\n", "empty_file"),
         ("a.parquet", b"PAR1\x15 cut short", "corrupt_file"),
-        ("a.json", b'[\n {\n  "text": "a"\n }\n]', "bad_json"),
+        ("a.json", b'[\n {\n  "text": "a', "bad_json"),
     ],
 )
 def test_an_unusable_file_is_one_reject(name, content, reason):

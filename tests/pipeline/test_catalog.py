@@ -1,6 +1,8 @@
 """Tables as inputs, and ours in the catalog."""
 
+import pyarrow as pa
 import pytest
+from deltalake import write_deltalake
 from support import rows, run
 
 from ttr_spark import TtrError
@@ -43,3 +45,10 @@ def test_register_never_takes_over_a_users_table(spark, workspace_copy):
     with pytest.raises(TtrError, match=r"taken\.terms that is not this workspace's"):
         run(workspace=workspace_copy, register="taken")
     assert [table.name for table in spark.catalog.listTables("taken") if not table.isTemporary] == ["terms"]
+
+
+def test_a_delta_folder_gives_its_current_rows_only(spark, tmp_path):
+    for text in ("Radar.", "Lidar."):
+        write_deltalake(tmp_path / "papers", pa.table({"text": [text]}), mode="overwrite")
+    run(tmp_path / "papers", workspace=tmp_path / "ws", step="ingest")
+    assert rows(tmp_path / "ws", "SELECT paragraphs FROM records") == [(["Lidar."],)]

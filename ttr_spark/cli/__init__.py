@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ttr_spark.cli import building, explaining, labelling, operating, reading
+from ttr_spark.cli import building, explaining, inspecting, labelling, operating, reading
 from ttr_spark.cli.output import say
 from ttr_spark.errors import StageError, TtrError
 from ttr_spark.version import __version__
@@ -17,7 +17,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"ttr-spark {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (building, reading, explaining, labelling, operating):
+    for group in (building, inspecting, reading, explaining, labelling, operating):
         group.add_commands(commands)
     return parser
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from ttr_spark.errors import TtrError
+from ttr_spark.formats.records import Columns
 from ttr_spark.terms.cues import DEFAULT_CUE_WORDS
 from ttr_spark.terms.grammar import DEFAULT_PATTERNS, DEFAULT_TRIM
 from ttr_spark.terms.patterns import Grammar
@@ -130,6 +131,9 @@ class Settings(BaseModel):
         return Grammar(
             self.patterns, max_words=self.max_words, trim=self.trimmed, clean_words=self.clean_words
         )
+
+    def columns(self) -> Columns:
+        return Columns(self.id_column, self.title_column, self.text_column, self.year_column)
 
     def space(self) -> IndexSpace:
         return IndexSpace(self.dimensions, self.nonzeros, self.seed)

@@ -65,6 +65,7 @@ class Layout:
     title: list[int]
     text: list[int]
     year: list[int]
+    mapping: str
 
     @property
     def fields_found(self) -> int:
@@ -80,7 +81,9 @@ class Layout:
 
         try:
             year = next(filter(None, map(parse_year, values(self.year))), None)
-            return make_record(position, first(self.id), first(self.title), year, first(self.text))
+            return make_record(
+                position, first(self.id), first(self.title), year, first(self.text), self.mapping
+            )
         except _NestedValueError as error:
             detail = f"A field holds an object with the keys {error}. Flatten it, or map another column."
             return Reject(position, "nested_value", detail)
@@ -96,7 +99,9 @@ def find_layout(header: Sequence[str], columns: Columns) -> Layout:
         return [header.index(mapped)] if mapped in header else find_named(header, [name_key(mapped)])
 
     # Ids from two columns could collide, so only the best column gives them.
-    return Layout(id=find("id")[:1], title=find("title"), text=find("text"), year=find("year"))
+    found = {"id": find("id")[:1], "title": find("title"), "text": find("text"), "year": find("year")}
+    named = (f"{field} = {' or '.join(repr(header[i]) for i in found[field]) or 'none'}" for field in found)
+    return Layout(**found, mapping=", ".join(named))
 
 
 def missing_columns(header: Sequence[str], columns: Columns) -> UnreadableFileError | None:
@@ -116,7 +121,9 @@ def missing_columns(header: Sequence[str], columns: Columns) -> UnreadableFileEr
     return None
 
 
-def make_record(position: int, id: str, title: str, year: int | None, text: str) -> Record | Reject:
+def make_record(
+    position: int, id: str, title: str, year: int | None, text: str, mapping: str = ""
+) -> Record | Reject:
     if len(title) + len(text) > MAX_RECORD_CHARACTERS:
         return too_large(position)
     if not (_LETTER.search(title) or _LETTER.search(text)):
@@ -125,7 +132,7 @@ def make_record(position: int, id: str, title: str, year: int | None, text: str)
             position, "no_text", f"{subject} has no letters in its title or text. Fill it in or drop it."
         )
     return Record(
-        position, storable(id).strip() or None, storable(title).strip() or None, year, storable(text)
+        position, storable(id).strip() or None, storable(title).strip() or None, year, storable(text), mapping
     )
 
 

@@ -1,36 +1,36 @@
-"""JSON Lines: one record a line."""
+"""JSON Lines and JSON: one record an object."""
 
-import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from ttr_spark.formats.decoding import open_text, read_lines
+from ttr_spark.formats.decoding import decode, open_text
 from ttr_spark.formats.fields import Layout, find_layout, missing_columns
-from ttr_spark.formats.records import (
-    MAX_RECORD_CHARACTERS,
-    Columns,
-    Record,
-    Reject,
-    UnreadableFileError,
-    too_large,
-)
+from ttr_spark.formats.json_objects import read_objects
+from ttr_spark.formats.records import Columns, Record, Reject, UnreadableFileError
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 
-# Numbers keep their spelling, so that the id 1501.00010 keeps its last zero.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+_OPENING = re.compile(r'\s*\[?\s*\{\s*"[^"\n]*"\s*:')
 _MOST_KEYS_TRACKED = 1000
-_ONE_OBJECT_A_LINE = "Write one JSON object on each line."
+
+
+def recognises(head: bytes, columns: Columns) -> bool:
+    return _OPENING.match(decode(head)) is not None
 
 
 def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Reject]:
     _check_keys(stream, columns)
-    for position, item in enumerate(_read_objects(stream), 1):
-        if isinstance(item, Reject):
-            yield item
-        else:
-            yield _layout(tuple(item), columns).to_record(position, list(item.values()))
+    with open_text(stream) as text:
+        for position, item in enumerate(read_objects(text), 1):
+            if isinstance(item, Reject):
+                yield replace(item, position=position)
+            else:
+                fields = _flattened(item)
+                yield _layout(tuple(fields), columns).to_record(position, list(fields.values()))
 
 
 @lru_cache(maxsize=256)
@@ -38,39 +38,33 @@ def _layout(keys: tuple[str, ...], columns: Columns) -> Layout:
     return find_layout(keys, columns)
 
 
+def _flattened(item: dict[str, Any]) -> dict[str, Any]:
+    """OpenAlex gives an abstract as each word's places, and arXiv a date only with each version."""
+    if "abstract_inverted_index" in item and not item.get("abstract"):
+        index = item["abstract_inverted_index"] or {}
+        try:
+            places = sorted((int(place), word) for word, found in index.items() for place in found)
+            item["abstract"] = " ".join(word for _, word in places)
+        except (AttributeError, TypeError, ValueError):
+            item["abstract"] = {"abstract_inverted_index": index}  # Rejected as a nested value.
+    if "versions" in item:
+        with suppress(LookupError, TypeError):
+            item.setdefault("published", item["versions"][0]["created"])
+    return item
+
+
 def _check_keys(stream: BinaryIO, columns: Columns) -> None:
     """Any record may leave a key out, so read until the needed keys have been seen: mostly one line."""
     keys: dict[str, None] = {}
     error = None
-    for item in _read_objects(stream):
-        if isinstance(item, Reject):
-            error = error or UnreadableFileError(item.reason, f"No line holds a record. {item.detail}")
-        elif not item.keys() <= keys.keys():
-            keys.update(dict.fromkeys(item))
-            error = missing_columns(list(keys), columns)
-            if error is None or len(keys) > _MOST_KEYS_TRACKED:
-                break
+    with open_text(stream) as text:
+        for item in read_objects(text):
+            if isinstance(item, Reject):
+                error = error or UnreadableFileError(item.reason, f"No line holds a record. {item.detail}")
+            elif not _flattened(item).keys() <= keys.keys():
+                keys.update(dict.fromkeys(item))
+                error = missing_columns(list(keys), columns)
+                if error is None or len(keys) > _MOST_KEYS_TRACKED:
+                    break
     if error:
         raise error
-
-
-def _read_objects(stream: BinaryIO) -> Iterator[dict[str, object] | Reject]:
-    with open_text(stream) as text:
-        lines = (line for line in read_lines(text) if not line.isspace())
-        for position, line in enumerate(lines, 1):
-            yield too_large(position) if len(line) > MAX_RECORD_CHARACTERS else _parse(position, line)
-
-
-def _parse(position: int, line: str) -> dict[str, object] | Reject:
-    try:
-        # Files that were joined end to end have byte order marks inside.
-        value = _DECODER.decode(line.lstrip("\ufeff").rstrip().removesuffix(","))
-    except json.JSONDecodeError as error:
-        problem = f"is not valid JSON ({error.msg.removesuffix(' at')} at character {error.pos + 1})"
-    except RecursionError:
-        problem = "is nested too deeply"
-    else:
-        if isinstance(value, dict):
-            return value
-        problem = "is not a JSON object"
-    return Reject(position, "bad_json", f"The line {line[:60].strip()!r} {problem}. {_ONE_OBJECT_A_LINE}")

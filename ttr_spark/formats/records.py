@@ -1,6 +1,6 @@
 """What every corpus reader takes and gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 MAX_RECORD_CHARACTERS = 64_000_000
 
@@ -14,6 +14,8 @@ class Record:
     title: str | None
     year: int | None
     text: str
+    # Which columns gave the fields, for people to check.
+    mapping: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

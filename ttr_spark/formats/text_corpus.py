@@ -11,15 +11,15 @@ from ttr_spark.formats.records import MAX_RECORD_CHARACTERS, Columns, Record, Re
 
 SUFFIXES = (".txt", ".text", ".md", ".markdown")
 
-# Web of Science, RIS and PubMed exports hold many records, and are often named .txt.
-_TAGGED_EXPORT = re.compile(r"\s*(?:FN .*\nVR \d|TY  - |PMID- \d)")
+# PubMed's own text export holds many records, and is named .txt.
+_MEDLINE = re.compile(r"\s*PMID- \d")
 
 
 def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Reject]:
     with open_text(stream) as text:
         content = text.read(MAX_RECORD_CHARACTERS + 1)
-    if _TAGGED_EXPORT.match(content):
-        detail = "This is a tagged export of many records. Export them as CSV or tab-delimited text."
+    if _MEDLINE.match(content):
+        detail = "This is a MEDLINE export of many records. Export them as XML or RIS."
         raise UnreadableFileError("unsupported_format", detail)
     if content:
         yield make_record(1, id=posixpath.splitext(name)[0], title="", year=None, text=content)

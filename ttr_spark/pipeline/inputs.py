@@ -2,23 +2,30 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from ttr_spark.errors import TtrError
 from ttr_spark.formats import text_corpus
 from ttr_spark.formats.files import read_file
 from ttr_spark.formats.records import Columns
-from ttr_spark.storage import Location, locate, reason
+from ttr_spark.storage import Location, locate, reason, spark_uri
 from ttr_spark.storage.listing import InputFile, list_files
 from ttr_spark.tables import RECORDS, TABLE_PREFIX
+from ttr_spark.workspace.delta_log import is_table
 from ttr_spark.workspace.manifest import Manifest
 
 
 def name_input(location: str | Path, what: str) -> str:
     """As a workspace remembers it."""
-    is_table = isinstance(location, str) and location.startswith(TABLE_PREFIX)
-    return str(location if is_table else locate(location, what))
+    if isinstance(location, str) and location.startswith(TABLE_PREFIX):
+        return location
+    path = locate(location, what)
+    # A Delta table's folder also holds the files of its past versions.
+    with suppress(OSError):
+        if is_table(path):
+            return f"{TABLE_PREFIX}delta.`{spark_uri(path).replace('`', '``')}`"
+    return str(path)
 
 
 def find_inputs(

@@ -9,6 +9,7 @@ from ttr_spark.annotators import Annotator, choose_annotator
 from ttr_spark.config.loading import Overrides, check_settings, choose_overrides
 from ttr_spark.config.settings import Settings
 from ttr_spark.errors import TtrError
+from ttr_spark.formats.extras import installed_extras
 from ttr_spark.formats.files import READER_VERSION
 from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.formats.records import Columns
@@ -59,7 +60,8 @@ class Request:
 
     @property
     def reader(self) -> str:
-        return fingerprint(READER_VERSION, astuple(self.columns))
+        # So that files which lacked a parser are read again once it is installed.
+        return fingerprint(READER_VERSION, astuple(self.columns), installed_extras())
 
 
 def check_request(root: Location, manifest: Manifest, arguments: Arguments, progress: Progress) -> Request:
@@ -72,7 +74,7 @@ def check_request(root: Location, manifest: Manifest, arguments: Arguments, prog
     config = None if arguments.config is None else submitted_file(arguments.config)
     overrides = choose_overrides(manifest.settings, config, arguments.settings)
     settings = check_settings(overrides)
-    columns = Columns(settings.id_column, settings.title_column, settings.text_column, settings.year_column)
+    columns = settings.columns()
 
     given = [name_input(location, "input") for location in arguments.inputs]
     inputs = list(dict.fromkeys(given if given and arguments.mirror else [*manifest.inputs, *given]))

@@ -39,7 +39,7 @@ class InputFile:
         return now != (self.size, self.modified)
 
 
-def list_files(location: Location, skip: Location) -> list[InputFile]:
+def list_files(location: Location, skip: Location | None) -> list[InputFile]:
     """The files at a path or glob, less hidden ones, the folder `skip` and any workspace below it."""
     if isinstance(location, S3Path):
         return _list_objects(location, skip)
@@ -58,7 +58,7 @@ def list_files(location: Location, skip: Location) -> list[InputFile]:
     ]
 
 
-def _walk(path: Path, skip: Location, above: set[Path]) -> Iterator[Path]:
+def _walk(path: Path, skip: Location | None, above: set[Path]) -> Iterator[Path]:
     if not path.is_dir():
         if path.is_file() or not path.exists():  # A broken link is reported; a pipe would block.
             yield path
@@ -69,11 +69,11 @@ def _walk(path: Path, skip: Location, above: set[Path]) -> Iterator[Path]:
             yield path  # Reading it gives a reject with the reason.
             return
         for child in children:
-            if not _is_clutter(child.name):
+            if not is_clutter(child.name):
                 yield from _walk(child, skip, above | {real})
 
 
-def _list_objects(location: S3Path, skip: Location) -> list[InputFile]:
+def _list_objects(location: S3Path, skip: Location | None) -> list[InputFile]:
     info = location.info()
     if info.is_file:
         return [InputFile(location, location.name, *_s3_status(info))]
@@ -85,7 +85,7 @@ def _list_objects(location: S3Path, skip: Location) -> list[InputFile]:
         names = path.key.split("/")[plain:]
         if META_FOLDER in names[1:]:
             workspaces.add("/".join(names[: names.index(META_FOLDER)]) + "/")
-        is_wanted = _matches(names, parts[plain:]) and not any(map(_is_clutter, names))
+        is_wanted = _matches(names, parts[plain:]) and not any(map(is_clutter, names))
         if info.is_file and is_wanted and not str(path).startswith(f"{skip}/"):
             files.append(InputFile(path, "/".join(names), *_s3_status(info)))
     outside = (file for file in files if not file.name.startswith(tuple(workspaces)))
@@ -101,7 +101,7 @@ def _matches(names: list[str], pattern: list[str]) -> bool:
     return fnmatchcase(names[0], pattern[0]) and _matches(names[1:], pattern[1:])
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     """What systems and tools leave beside a corpus."""
     return name.startswith(_CLUTTER_PREFIXES) or name in _CLUTTER
 
