@@ -1,6 +1,6 @@
 """What a stage has to work with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ from pyspark.sql import functions as F
 from ttr_spark.config.settings import Settings
 from ttr_spark.pipeline.request import Progress, Request
 from ttr_spark.stages.scans import Scan
+from ttr_spark.storage import Location
 from ttr_spark.tables import MENTIONS, VARIANTS, Table
 from ttr_spark.workspace.delta_log import data_files, open_table
 from ttr_spark.workspace.folder import Workspace
@@ -37,13 +38,12 @@ class Run:
     def read(self, table: Table) -> DataFrame:
         return self.tables.read(table)
 
-    def scan(self, table: Table) -> Scan:
+    def scan(self, table: Table, files: Sequence[Location] | None = None) -> Scan:
         """For a kernel that takes every row, with no join or shuffle before it."""
         path = self.workspace.path(table)
-        sizes = data_files(open_table(path), "size_bytes")
-        return Scan(
-            self.tables.spark, {path / name: size for name, size in sizes.items()}, tuple(table.names)
-        )
+        sizes = {path / name: size for name, size in data_files(open_table(path), "size_bytes").items()}
+        wanted = sizes if files is None else {file: sizes[file] for file in files}
+        return Scan(self.tables.spark, wanted, tuple(table.names))
 
     def term_mentions(self) -> DataFrame:
         """The mentions that belong to a term, with its `term_id`."""
@@ -66,5 +66,7 @@ class Stage:
     version: int = 1
     # Brings the table up to date if only the corpus has changed.
     update: Callable[[Run], None] | None = None
+    # Takes in the new files of the table that it reads first, if that has only grown.
+    extend: Callable[[Run, list[Location]], None] | None = None
     # Further fields of the table's state in the manifest, from its new rows.
     details: Callable[[Run], dict[str, str]] = lambda run: {}

@@ -4,10 +4,11 @@ from dataclasses import asdict
 from functools import partial
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from ttr_spark import tables as t
 from ttr_spark.pipeline.context import Run, Stage
-from ttr_spark.pipeline.increments import by_text, describe_files, digest_of_texts, files_added_since
+from ttr_spark.pipeline.increments import by_text, digest_of_texts
 from ttr_spark.pipeline.request import Request
 from ttr_spark.stages.acronyms import find_acronyms
 from ttr_spark.stages.arrow_engine import project_counts, sum_context_counts
@@ -20,9 +21,13 @@ from ttr_spark.stages.mentions import extract_mentions
 from ttr_spark.stages.sinks import map_to_files
 from ttr_spark.stages.terms import count_terms
 from ttr_spark.stages.variants import default_min_frequency, map_variants
+from ttr_spark.storage import Location
 from ttr_spark.vectors.windows import WINDOWS
+from ttr_spark.workspace.delta_log import data_files, open_table
 
 _CANDIDATE_SETTINGS = ("patterns", "max_words", "min_characters", "clean_words")
+# They hold about a fifth as many forms.
+_MOST_BROADCAST_MENTIONS = 10_000_000
 _SPACE_SETTINGS = ("dimensions", "nonzeros", "seed")
 
 
@@ -53,22 +58,25 @@ def corpus_stages(request: Request) -> list[Stage]:
             lambda run: _extract(run, run.scan(t.SENTENCES)),
             values(*_CANDIDATE_SETTINGS, "context_word", "reach") | {"trim_words": settings.trimmed},
             update=by_text(t.MENTIONS, t.SENTENCES, _extract),
+            extend=lambda run, added: run.tables.write(
+                t.MENTIONS, _extract(run, run.scan(t.SENTENCES, added)), "append"
+            ),
         ),
         Stage(
             t.INDEX_VECTORS,
             (t.SENTENCES,),
             lambda run: list_index_vectors(run.scan(t.SENTENCES), settings),
             values(*_SPACE_SETTINGS, "context_word"),
-            update=_add_index_vectors,
-            details=lambda run: {"basis": describe_files(run.workspace, t.SENTENCES)},
+            extend=_extend_index_vectors,
         ),
         Stage(
             t.FORMS,
             (t.MENTIONS,),
             lambda run: count_forms(run.read(t.MENTIONS), merge_variants=settings.merge_variants),
             values("merge_variants"),
+            extend=_extend_forms,
         ),
-        Stage(t.ACRONYMS, (t.SENTENCES, t.FORMS), _acronyms) if acronyms else None,
+        Stage(t.ACRONYMS, (t.SENTENCES, t.FORMS), _acronyms, extend=_extend_acronyms) if acronyms else None,
         Stage(
             t.VARIANTS, (t.FORMS, *acronyms), _variants, values("min_frequency") | asdict(request.vocabulary)
         ),
@@ -93,17 +101,31 @@ def _documents(run: Run) -> DataFrame:
     return choose_documents(records)
 
 
-def _add_index_vectors(run: Run) -> None:
-    """If sentences have only been added, only those are read."""
-    added = files_added_since(
-        run.workspace, t.SENTENCES, run.workspace.manifest.tables[t.INDEX_VECTORS.name].basis
+def _extend_index_vectors(run: Run, added: list[Location]) -> None:
+    vectors = list_index_vectors(run.scan(t.SENTENCES, added), run.settings)
+    new = vectors.join(run.read(t.INDEX_VECTORS), "element_id", how="left_anti")
+    run.tables.write(t.INDEX_VECTORS, new, "append")
+
+
+def _extend_forms(run: Run, added: list[Location]) -> None:
+    """Only the forms in the new mentions are counted again, from all of their mentions."""
+    touched = run.tables.read(t.MENTIONS, added).select("form_id").distinct()
+    rows = data_files(open_table(run.workspace.path(t.MENTIONS)))
+    if sum(rows[file.name] for file in added) <= _MOST_BROADCAST_MENTIONS:
+        touched = F.broadcast(touched)
+    mentions = run.read(t.MENTIONS).join(touched, "form_id", how="left_semi")
+    counted = count_forms(mentions, merge_variants=run.settings.merge_variants)
+    run.tables.write(t.FORMS, counted.union(run.read(t.FORMS).join(touched, "form_id", how="left_anti")))
+
+
+def _extend_acronyms(run: Run, added: list[Location]) -> None:
+    acronyms = find_acronyms(
+        run.scan(t.SENTENCES, added),
+        run.read(t.FORMS),
+        merge_variants=run.settings.merge_variants,
+        earlier=run.read(t.ACRONYMS),
     )
-    vectors = list_index_vectors(run.tables.read(t.SENTENCES, added), run.settings)
-    if added is None:
-        run.tables.write(t.INDEX_VECTORS, vectors)
-    else:
-        new = vectors.join(run.read(t.INDEX_VECTORS), "element_id", how="left_anti")
-        run.tables.write(t.INDEX_VECTORS, new, "append")
+    run.tables.write(t.ACRONYMS, acronyms)
 
 
 def _sentences(run: Run) -> DataFrame:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ttr_spark.pipeline.context import Run, Stage
 from ttr_spark.pipeline.failures import stage_errors
+from ttr_spark.pipeline.increments import describe_files, files_added_since
 from ttr_spark.pipeline.planning import is_fresh, made_from, stage_fingerprint, stage_recipe
 from ttr_spark.pipeline.request import Progress, Request
 from ttr_spark.session import SMALL_JOB_CONF, spark_session
@@ -70,12 +71,11 @@ class Execution(ExitStack):
                 self._progress(f"{self._next_step(stage.table)}: unchanged")
                 continue
             with self.timed(stage.table) as run:
-                recipe, before = stage_recipe(stage, manifest), run.workspace.state(stage.table)
-                if stage.update and before and before.recipe == recipe:
-                    stage.update(run)
-                elif (rows := stage.build(run)) is not None:
-                    run.tables.write(stage.table, rows)
+                recipe = stage_recipe(stage, manifest)
+                _bring_up_to_date(run, stage, recipe)
                 details = {"recipe": recipe, "made_from": made_from(stage, manifest), **stage.details(run)}
+                if stage.extend:
+                    details["basis"] = describe_files(run.workspace, stage.reads[0])
                 run.workspace.record(stage.table, stage_fingerprint(stage, manifest), **details)
 
     def _next_step(self, table: Table) -> str:
@@ -88,3 +88,17 @@ class Execution(ExitStack):
             stored = data_files(open_table(self._workspace.path(RECORDS)), "size_bytes")
             sizes = [max(sum(sizes), sum(stored.values()))]
         return not self._request.tables and sum(sizes) < _SMALL_CORPUS_BYTES
+
+
+def _bring_up_to_date(run: Run, stage: Stage, recipe: str) -> None:
+    """By the cheapest way that gives the rows of a fresh build."""
+    before = run.workspace.state(stage.table)
+    if before and before.recipe == recipe:
+        added = files_added_since(run.workspace, stage.reads[0], before.basis) if stage.extend else None
+        if stage.extend and added is not None:
+            return stage.extend(run, added) if added else None
+        if stage.update:
+            return stage.update(run)
+    if (rows := stage.build(run)) is not None:
+        run.tables.write(stage.table, rows)
+    return None

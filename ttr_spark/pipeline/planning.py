@@ -41,6 +41,6 @@ def stage_fingerprint(stage: Stage, manifest: Manifest) -> str:
 
 
 def stage_recipe(stage: Stage, manifest: Manifest) -> str:
-    if not stage.update:
+    if not (stage.update or stage.extend):
         return ""
     return fingerprint(stage.version, stage.depends_on, [manifest.tables[t.name].recipe for t in stage.reads])

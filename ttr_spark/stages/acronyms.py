@@ -13,7 +13,11 @@ from ttr_spark.terms.keys import term_keys
 _DEFINITIONS = "text_id bigint, acronym string, long_form string, key string, long_key string"
 
 
-def find_acronyms(sentences: Source, forms: DataFrame, *, merge_variants: bool) -> DataFrame:
+def find_acronyms(
+    sentences: Source, forms: DataFrame, *, merge_variants: bool, earlier: DataFrame | None = None
+) -> DataFrame:
+    """`earlier` are the acronyms of other texts, to which these are added."""
+
     def definitions(batch: pa.RecordBatch) -> pa.RecordBatch:
         batch = batch.filter(pc.match_substring(batch["text"], "("))
         found = find_definitions(batch["text"])
@@ -22,15 +26,18 @@ def find_acronyms(sentences: Source, forms: DataFrame, *, merge_variants: bool) 
         columns = [batch["text_id"].take(found["row"]), found["acronym"], long, *keys]
         return pa.record_batch(columns, ["text_id", "acronym", "long_form", "key", "long_key"])
 
+    spellings = [F.min(name).alias(name) for name in ("acronym", "long_form")]
     meanings = (
         map_batches(sentences.select("text_id", "text"), definitions, _DEFINITIONS)
         .groupBy("key", "long_key")
-        .agg(
-            F.min("acronym").alias("acronym"),
-            F.min("long_form").alias("long_form"),
-            F.count_distinct("text_id").alias("documents"),
-        )
+        .agg(*spellings, F.count_distinct("text_id").alias("documents"))
     )
+    if earlier is not None:
+        meanings = (
+            meanings.unionByName(earlier.drop("linked"))
+            .groupBy("key", "long_key")
+            .agg(*spellings, F.sum("documents").alias("documents"))
+        )
     acronyms = (
         meanings.groupBy("key")
         .agg(F.collect_list(F.struct("acronym", "long_form", "documents", "long_key")).alias("meanings"))
