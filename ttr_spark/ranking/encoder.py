@@ -18,7 +18,7 @@ _TOKENIZER = "tokenizer.json"
 _MODELS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _REMEDIES = (
     f"Either copy its {_TOKENIZER} and ONNX model into a folder and give `--set encoder=FOLDER`, "
-    f"or rank without it, somewhat less well, with `--set encoder={OFF}`."
+    f"or rank without it, with `--set encoder={OFF}`."
 )
 _MOST_TOKENS = 32
 _BATCH_PHRASES = 64
