@@ -53,7 +53,7 @@ def test_every_record_is_accounted_for(ran):
     assert rows(workspace, "SELECT parse_filename(source), position, reason FROM rejects ORDER BY ALL") == [
         ("a.jsonl", 2, "no_text"),
         ("a.jsonl", 3, "no_text"),
-        ("e.pdf", None, "unsupported_format"),
+        ("e.pdf", None, "corrupt_file"),
     ]
     dated = "SELECT doc_id, title, year FROM documents WHERE year IS NOT NULL ORDER BY year"
     assert rows(workspace, dated) == [("copy", None, 1999), ("007", "Heat Pump", 2020)]
