@@ -21,7 +21,7 @@ test: .venv/tools
 
 # Tests of real corpora are skipped unless TTR_DATA names their folder.
 test-slow: .venv/tools
-	$(BIN)/pytest -q -m slow
+	$(BIN)/pytest -q -m slow $(ONLY)
 
 test-spark4: .venv-spark4/tools
 	.venv-spark4/bin/pytest -q -m 'spark and not slow'

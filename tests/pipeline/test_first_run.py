@@ -115,6 +115,7 @@ def test_spark_reads_every_table_through_delta(spark, example_workspace):
         assert [(count,)] == rows(example_workspace, f"SELECT count(*) FROM {name}")
 
 
+@pytest.mark.slow
 def test_a_corpus_of_one_word_and_then_of_no_terms(spark, tmp_path):
     (tmp_path / "one.txt").write_text("Lidar.")
     messages = []

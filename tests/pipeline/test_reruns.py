@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from support import CORPUS, EXAMPLES, contents, rows, run, write_jsonl
 
 from ttr_spark.tables import INDEX_VECTORS, SENTENCES
@@ -37,6 +38,7 @@ def test_new_windows_and_the_other_engine_do_not_tag_again(workspace_copy):
     assert rows(workspace_copy, f"SELECT count(*) FROM {first_window}") == [(summary.terms,)]
 
 
+@pytest.mark.slow
 def test_a_grown_corpus_equals_a_fresh_build_on_other_partitions(spark, tmp_path):
     ids = list(CORPUS)[:12]
     grown = tmp_path / "grown"
