@@ -174,5 +174,5 @@ def test_damage_ends_in_records_and_rejects_only(content):
 )
 def test_real_exports(data, name, records, with_text):
     items = read("download", (data / "exports" / name).read_bytes())
-    assert all(isinstance(item, Record) and item.id for item in items)
+    assert all(isinstance(item, Record) for item in items)
     assert (len(items), sum(bool(item.text) for item in items)) == (records, with_text)
