@@ -135,3 +135,10 @@ def test_inspect_shows_formats_columns_records_and_rejects(tmp_path, capsys):
     ]
     assert {"  1 usable, 1 no_text", "b.png: unknown format"} <= set(lines)
     assert main(["inspect", str(tmp_path / "absent")]) == 2
+
+
+def test_printing_survives_an_ascii_terminal(tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text("Café", encoding="utf-8")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert main(["inspect", str(tmp_path)]) == 0
+    assert b"Caf\\xe9" in sys.stdout.buffer.getvalue()

@@ -176,3 +176,7 @@ def test_real_exports(data, name, records, with_text):
     items = read("download", (data / "exports" / name).read_bytes())
     assert all(isinstance(item, Record) for item in items)
     assert (len(items), sum(bool(item.text) for item in items)) == (records, with_text)
+
+
+def test_a_word_processors_spaces_and_dashes_in_ris():
+    assert read("a.ris", RIS.replace("T1  - ", "T1\xa0\xa0–\xa0")) == read("a.ris", RIS)

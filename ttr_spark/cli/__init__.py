@@ -1,6 +1,7 @@
 """The `ttr` command. Results go to stdout, all else to stderr; a user's error exits with 2."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a term's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = make_parser()
     options, extra = parser.parse_known_args(arguments)
     # argparse takes one stretch of positionals, but inputs may come before and after options.

@@ -69,7 +69,7 @@ class Dialect:
 RIS = Dialect(
     # Some vendors put a few lines about themselves first.
     opening=re.compile(r"\s*(?:[^\r\n]{0,200}[\r\n]++){0,8}?TY {1,2}- *[A-Za-z]+ *[\r\n]"),
-    tagged_line=re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)"),
+    tagged_line=re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s|$)"),
     first_tag="TY",
     # Not `ID`, which is often just a number within the export.
     id=("DO", "AN"),
