@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import ttr_spark
-from ttr_spark.config.settings import Settings
 from ttr_spark.storage import locate
 from ttr_spark.workspace.folder import Workspace
 
@@ -19,7 +18,7 @@ _HISTORIES = {"records", "rejects", "removals", "documents", "labels", "rank_his
 
 def run(inputs=(), *, settings=None, progress=lambda message: None, **arguments):
     """`ttr_spark.run`, quietly and with no model to download."""
-    offline = {"encoder": "off"} if "encoder" in Settings.model_fields else {}
+    offline = {"encoder": "off"}
     return ttr_spark.run(inputs, settings=offline | (settings or {}), progress=progress, **arguments)
 
 

@@ -12,7 +12,6 @@ from ttr_spark.pipeline.request import Progress, Request
 from ttr_spark.stages.scans import Scan
 from ttr_spark.storage import Location
 from ttr_spark.tables import MENTIONS, VARIANTS, Table
-from ttr_spark.workspace.delta_log import data_files, open_table
 from ttr_spark.workspace.folder import Workspace
 from ttr_spark.workspace.spark_tables import SparkTables
 
@@ -40,8 +39,7 @@ class Run:
 
     def scan(self, table: Table, files: Sequence[Location] | None = None) -> Scan:
         """For a kernel that takes every row, with no join or shuffle before it."""
-        path = self.workspace.path(table)
-        sizes = {path / name: size for name, size in data_files(open_table(path), "size_bytes").items()}
+        sizes = self.workspace.latest_files(table, "size_bytes")
         wanted = sizes if files is None else {file: sizes[file] for file in files}
         return Scan(self.tables.spark, wanted, tuple(table.names))
 

@@ -23,7 +23,6 @@ from ttr_spark.stages.terms import count_terms
 from ttr_spark.stages.variants import default_min_frequency, map_variants
 from ttr_spark.storage import Location
 from ttr_spark.vectors.windows import WINDOWS
-from ttr_spark.workspace.delta_log import data_files, open_table
 
 _CANDIDATE_SETTINGS = ("patterns", "max_words", "min_characters", "clean_words")
 # They hold about a fifth as many forms.
@@ -110,8 +109,8 @@ def _extend_index_vectors(run: Run, added: list[Location]) -> None:
 def _extend_forms(run: Run, added: list[Location]) -> None:
     """Only the forms in the new mentions are counted again, from all of their mentions."""
     touched = run.tables.read(t.MENTIONS, added).select("form_id").distinct()
-    rows = data_files(open_table(run.workspace.path(t.MENTIONS)))
-    if sum(rows[file.name] for file in added) <= _MOST_BROADCAST_MENTIONS:
+    rows = run.workspace.latest_files(t.MENTIONS)
+    if sum(rows[file] for file in added) <= _MOST_BROADCAST_MENTIONS:
         touched = F.broadcast(touched)
     mentions = run.read(t.MENTIONS).join(touched, "form_id", how="left_semi")
     counted = count_forms(mentions, merge_variants=run.settings.merge_variants)

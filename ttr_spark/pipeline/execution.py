@@ -16,7 +16,6 @@ from ttr_spark.session import SMALL_JOB_CONF, spark_session
 from ttr_spark.session.jars import cache_folder
 from ttr_spark.storage.s3 import S3Path
 from ttr_spark.tables import RECORDS, Table
-from ttr_spark.workspace.delta_log import data_files, open_table
 from ttr_spark.workspace.folder import Workspace
 from ttr_spark.workspace.spark_tables import SparkTables
 
@@ -85,7 +84,7 @@ class Execution(ExitStack):
     def _is_small(self) -> bool:
         sizes = [file.size for file in self._request.files]
         if self._workspace.state(RECORDS):
-            stored = data_files(open_table(self._workspace.path(RECORDS)), "size_bytes")
+            stored = self._workspace.latest_files(RECORDS, "size_bytes")
             sizes = [max(sum(sizes), sum(stored.values()))]
         return not self._request.tables and sum(sizes) < _SMALL_CORPUS_BYTES
 

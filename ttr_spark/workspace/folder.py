@@ -102,11 +102,16 @@ class Workspace:
             self.save()
             remove_folder(self.path(table))
 
+    def latest_files(self, table: Table, measure: str = "num_records") -> dict[Location, int]:
+        """The rows, or the `size_bytes`, of each file in the table's latest commit."""
+        path = self.path(table)
+        return {path / name: size for name, size in data_files(open_table(path), measure).items()}
+
     def files(self, table: Table, *, latest: bool = False) -> list[Location]:
         """As the manifest has them; or the `latest`, with what this writer has not yet recorded."""
         path, state = self.path(table), self.state(table)
         if latest:
-            return [path / name for name in data_files(open_table(path))]
+            return list(self.latest_files(table))
         return [path / name for name in data_files(open_recorded(path, state.version))] if state else []
 
     def dataset(self, table: Table, *, latest: bool = False) -> ds.Dataset:
