@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from ttr_spark.results import Explanation, LabelImport, RunSummary
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from pyspark.sql import DataFrame
 
 
 def to_stderr(message: str) -> None:
@@ -18,7 +20,7 @@ def to_stderr(message: str) -> None:
 
 
 def run(
-    inputs: str | Path | Sequence[str | Path] = (),
+    inputs: str | Path | DataFrame | Sequence[str | Path | DataFrame] = (),
     *,
     workspace: str | Path,
     labels: str | Path | None = None,
@@ -27,14 +29,15 @@ def run(
     mirror: bool = False,
     step: str | None = None,
     register: str | None = None,
+    sample: int | None = None,
     progress: Callable[[str], None] = to_stderr,
 ) -> RunSummary:
-    """Read `inputs` (files, folders, globs or `table:NAME`) into `workspace`, and update its tables.
+    """Read `inputs` (files, folders, globs, `table:NAME` or DataFrames) into `workspace`, and update it.
 
     The workspace remembers inputs, labels and settings, so any may be left out later. `config` is a TOML
     file or the name of a shipped one, and replaces the remembered settings; `settings` go on top.
     `mirror` also removes the documents that the inputs no longer hold. `step` stops after that step.
-    `register` publishes the tables in that schema of Spark's catalog.
+    `register` publishes the tables in that schema of Spark's catalog. `sample` takes so many documents.
     An active SparkSession is used and left running; otherwise one is started and stopped.
     """
     from ttr_spark.session.machine import check_platform
@@ -43,7 +46,7 @@ def run(
     from ttr_spark.pipeline.request import Arguments
     from ttr_spark.pipeline.runner import run_pipeline
 
-    arguments = Arguments(_as_list(inputs), labels, config, settings or {}, mirror, step, register)
+    arguments = Arguments(_as_list(inputs), labels, config, settings or {}, mirror, step, register, sample)
     return run_pipeline(workspace, arguments, progress)
 
 
@@ -133,5 +136,6 @@ def train_tagger(
     )
 
 
-def _as_list(paths: str | Path | Sequence[str | Path]) -> list[str | Path]:
-    return [paths] if isinstance(paths, str | Path) else list(paths)
+def _as_list(given: Any) -> list[Any]:
+    # A DataFrame of any library can be iterated too.
+    return [given] if isinstance(given, str | PathLike) or hasattr(given, "columns") else list(given)

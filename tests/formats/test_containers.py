@@ -11,7 +11,7 @@ import pytest
 from reading import outcomes, read
 
 from ttr_spark.cli import main
-from ttr_spark.formats import zip_corpus
+from ttr_spark.formats import expansion
 from ttr_spark.formats.pdf_corpus import without_running_heads
 from ttr_spark.formats.records import Record
 
@@ -70,7 +70,7 @@ def test_archives_that_nest_or_expand_too_far_and_office_documents_are_rejected(
         nested = archive({"a.zip": nested})
     assert outcomes("a.zip", nested) == ["too_large"]
     assert outcomes("a.docx", archive({"[Content_Types].xml": "<a/>"})) == ["unsupported_format"]
-    monkeypatch.setattr(zip_corpus, "_SMALL_BYTES", 1000)
+    monkeypatch.setattr(expansion, "_SMALL_BYTES", 1000)
     assert outcomes("a.zip", archive({"a.txt": "a" * 1_000_000})) == ["too_large"]
 
 

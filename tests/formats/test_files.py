@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from support import write_jsonl
 
-from ttr_spark.formats.files import read_file, share_out
+from ttr_spark.formats.files import read_file
 from ttr_spark.formats.records import Columns
-from ttr_spark.storage.listing import InputFile, list_files
+from ttr_spark.storage.listing import list_files
 
 
 def make(folder, *names):
@@ -42,11 +42,6 @@ def test_a_broken_link_is_a_reject_and_an_undecodable_name_is_read(tmp_path):
     [broken], [read] = (read_file(file, Columns()) for file in list_files(tmp_path, tmp_path / "ws"))
     assert broken["reason"] == "unreadable_file"
     assert (read["record_id"], read["paragraphs"]) == ("caf\\xe9", ["Laser welding works."])
-
-
-def test_files_are_shared_out_evenly():
-    groups = share_out([InputFile("", "", size, 0) for size in (1, 2, 3, 4)], 2)
-    assert [sum(file.size for file in group) for group in groups] == [5, 5]
 
 
 @pytest.mark.parametrize("change", [Path.unlink, lambda path: path.write_text("{}\n")])

@@ -74,7 +74,7 @@ def test_remove_checks_ids_names_copies_and_can_be_undone(ttr, changed, tmp_path
     assert "up to date with the workspace" in ttr(workspace, "status")[1]
     code, _, errors = ttr(workspace, "remove", "new", "absent")
     assert (code, "'absent'" in errors) == (2, True)
-    assert "also in these records, which stay unless removed: twin" in ttr(workspace, "remove", "new")[2]
+    assert "copies, and stay unless removed: twin" in ttr(workspace, "remove", "new")[2]
     assert "behind, from documents on" in ttr(workspace, "status")[1]
     assert ttr(workspace, "run", "--dry-run")[1].split()[0] == "documents"
 

@@ -1,5 +1,6 @@
 import random
 from collections import defaultdict
+from functools import reduce
 
 import plain_method
 import pytest
@@ -12,6 +13,7 @@ from ttr_spark.stages.index_vectors import list_index_vectors
 from ttr_spark.stages.knn import score_by_neighbours
 from ttr_spark.stages.literal_engine import sum_index_vectors
 from ttr_spark.stages.mentions import extract_mentions
+from ttr_spark.stages.term_mentions import TermMentions
 from ttr_spark.tables import SENTENCES
 from ttr_spark.vectors.windows import WINDOWS
 
@@ -34,13 +36,21 @@ def sentences(spark, corpus):
 
 @pytest.fixture(scope="module")
 def mentions(sentences):
-    return extract_mentions(sentences, SETTINGS).withColumn("term_id", F.col("form_id")).localCheckpoint()
+    return (
+        extract_mentions(sentences, SETTINGS)
+        .frame()
+        .withColumn("term_id", F.col("form_id"))
+        .localCheckpoint()
+    )
 
 
 @pytest.fixture(scope="module")
 def vectors(mentions):
-    counts = sum_context_counts(mentions, SETTINGS.reach).localCheckpoint()
-    return project_counts(counts, list(WINDOWS.values()), SETTINGS.space()).localCheckpoint()
+    counts = (
+        sum_context_counts(TermMentions(mentions), SETTINGS.reach, 2).frame().coalesce(1).localCheckpoint()
+    )
+    by_window = project_counts(counts, list(WINDOWS.values()), SETTINGS.space())
+    return reduce(lambda a, b: a.union(b), (part.frame() for part in by_window)).localCheckpoint()
 
 
 def as_dict(vectors):
@@ -66,7 +76,7 @@ def test_both_engines_give_the_plain_methods_vectors_for_all_30_windows(corpus, 
     assert len(expected) > 8 * 30
     assert [] in expected.values()
 
-    index_vectors = list_index_vectors(sentences, SETTINGS)
+    index_vectors = list_index_vectors(sentences, SETTINGS, 2).frame()
     literal = sum_index_vectors(mentions, index_vectors, list(WINDOWS.values()), SETTINGS.dimensions)
     assert as_dict(vectors.collect()) == expected
     assert as_dict(literal.collect()) == expected
@@ -78,7 +88,7 @@ def test_knn_has_a_row_for_each_window_and_k_and_is_the_same_on_any_partitioning
     is_technology = {term_id: place % 2 == 0 for place, term_id in enumerate(term_ids[:6])}
     few = vectors.where(F.col("window").isin(settings.windows)).coalesce(1).localCheckpoint()
     whole, spread = (
-        sorted(score_by_neighbours(frame, is_technology, settings).collect())
+        sorted(score_by_neighbours(frame, is_technology, settings).frame().collect())
         for frame in (few, few.repartition(7))
     )
     assert whole == spread

@@ -37,8 +37,8 @@ def staged(spark):
         for number, text in enumerate(texts)
     ]
     sentences = spark.createDataFrame(rows, SENTENCES.schema())
-    mentions = extract_mentions(sentences, Settings(patterns=["JJ* NN|NNS|NNP+"])).localCheckpoint()
-    forms = count_forms(mentions, merge_variants=True).localCheckpoint()
+    mentions = extract_mentions(sentences, Settings(patterns=["JJ* NN|NNS|NNP+"])).frame().localCheckpoint()
+    forms = count_forms(mentions, merge_variants=True, buckets=3).frame().localCheckpoint()
     return mentions, forms, find_acronyms(sentences, forms, merge_variants=True).localCheckpoint()
 
 
@@ -51,6 +51,7 @@ def variants_with(staged, stop_terms=(), thesaurus=(), min_frequency=1):
 def terms(staged):
     variants = variants_with(staged)
     mentions = staged[0].join(variants.select("form_id", "term_id"), "form_id")
+    mentions = mentions.select("text_id", "term_id").distinct()
     return {row.term: row for row in count_terms(variants, mentions, all_documents=4, max_words=5).collect()}
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pyarrow as pa
 import pytest
 
-from ttr_spark.vectors.counts import ContextCounts, count_contexts, merge_sorted
+from ttr_spark.vectors.counts import ContextCounts, count_contexts, merge_counts
 
 SCHEMA = pa.schema([("term_id", pa.int64()), ("left_1", pa.int64()), ("right_1", pa.int64())])
 
@@ -31,15 +31,12 @@ def test_any_cutting_into_batches_gives_the_same_totals(seed):
     mentions = [(rng.choice([1, 1, 1, 5, 2**62, 9]), *rng.choices(elements, k=2)) for _ in range(80)]
     table = pa.table(list(zip(*mentions, strict=True)), schema=SCHEMA)
 
-    parts = [
-        count_contexts(batch, [-1, 1]).split(rng.randint(1, 4)).to_arrow()
-        for batch in table.to_batches(rng.randint(1, 30))
-    ]
-    shuffled = pa.Table.from_batches(parts).sort_by("term_id").to_batches(rng.randint(1, 9))
+    parts = [count_contexts(batch, [-1, 1]).to_arrow() for batch in table.to_batches(rng.randint(1, 30))]
+    shuffled = pa.concat_batches(parts)
 
     expected = {term: Counter() for term, _, _ in mentions}
     for term, left, right in mentions:
         expected[term].update(pair for pair in ((-1, left), (1, right)) if pair[1] is not None)
-    assert as_dict(merge_sorted(shuffled)) == {
+    assert as_dict([merge_counts(shuffled)]) == {
         term: sorted((*pair, count) for pair, count in counts.items()) for term, counts in expected.items()
     }

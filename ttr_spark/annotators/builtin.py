@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,11 +52,16 @@ class BuiltinAnnotator:
         digest = hashlib.sha256(self._model or shipped_model()).hexdigest()
         return f"builtin-{ALGORITHM_VERSION}-{digest[:32]}"
 
+    @property
+    def kernel(self) -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
+        """What `annotate` does to each task's batches."""
+        return partial(annotate_batches, model=self._model)
+
     def annotate(self, paragraphs: DataFrame) -> DataFrame:
         from ttr_spark.stages.batches import on_same_version
 
         rows = paragraphs.select("text_id", "paragraph", "text")
-        return rows.mapInArrow(on_same_version(partial(annotate_batches, model=self._model)), SENTENCE_SCHEMA)
+        return rows.mapInArrow(on_same_version(self.kernel), SENTENCE_SCHEMA)
 
 
 def annotate_batches(batches: Iterable[pa.RecordBatch], model: bytes | None) -> Iterator[pa.RecordBatch]:

@@ -31,6 +31,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--mirror", action="store_true", help="also remove the documents that the inputs no longer hold"
     )
+    parser.add_argument("--sample", type=positive, metavar="N", help="a trial run, on N documents at random")
     parser.add_argument("--dry-run", action="store_true", help="list the tables that a run would write")
     parser.add_argument("--step", choices=list(STEPS), help="stop after this step")
     parser.add_argument("--register", metavar="SCHEMA", help="publish the tables in Spark's catalog")
@@ -74,6 +75,7 @@ def run(options: Namespace) -> None:
         options.mirror,
         options.step,
         options.register,
+        options.sample,
     )
     if options.dry_run:
         stale = plan_pipeline(root, arguments, say)

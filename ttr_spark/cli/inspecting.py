@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from textwrap import shorten
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 from ttr_spark.cli.arguments import Commands, add_command, positive
 from ttr_spark.cli.output import printable, say
 from ttr_spark.errors import TtrError
-from ttr_spark.formats.records import Columns, Record
+from ttr_spark.formats.records import Columns, Record, Reject
 
 if TYPE_CHECKING:
     from ttr_spark.storage.listing import InputFile
@@ -45,27 +46,46 @@ def inspect(options: Namespace) -> None:
 
 def _describe(file: "InputFile", columns: Columns) -> list[str]:
     from ttr_spark.formats.corpus import describe_format, read_records
+    from ttr_spark.query.delta_input import first_records
     from ttr_spark.storage import reason
 
     try:
+        if file.is_table:
+            return [
+                f"{file.source}: Delta table",
+                *_summarise(first_records(file.path, columns, _RECORDS_READ)),
+            ]
         with file.path.open("rb") as stream:
-            lines = [f"{file.name}: {describe_format(file.name, stream, columns)}"]
-            items = islice(read_records(file.name, stream, columns), _RECORDS_READ)
-            counts: Counter[str] = Counter()
-            for item in items:
-                kind = "usable" if isinstance(item, Record) else item.reason
-                counts[kind] += 1
-                if not isinstance(item, Record):
-                    lines += [f"  {kind}: {item.detail}"] * (counts[kind] == 1)
-                elif counts[kind] <= _SHOWN:
-                    lines += [f"  columns: {item.mapping}"] * bool(item.mapping and counts[kind] == 1)
-                    title = _short(item.title or "no title")
-                    lines.append(f"  - {item.id or 'no id'} | {item.year or 'no year'} | {title}")
-                    lines.append(f"    {_short(item.text or 'no text')}")
+            heading = f"{file.name}: {describe_format(file.name, stream, columns)}"
+            return [heading, *_summarise(read_records(file.name, stream, columns))]
     except OSError as error:
         return [f"{file.name}: cannot be read ({reason(error)})"]
+
+
+def _summarise(items: Iterable[Record | Reject]) -> Iterator[str]:
+    from ttr_spark.text.language import detect_language
+
+    counts: Counter[str] = Counter()
+    languages: Counter[str | None] = Counter()
+    for item in islice(items, _RECORDS_READ):
+        kind = "usable" if isinstance(item, Record) else item.reason
+        counts[kind] += 1
+        if isinstance(item, Reject):
+            yield from [f"  {kind}: {item.detail}"] * (counts[kind] == 1)
+            continue
+        languages[detect_language(f"{item.title or ''} {item.text}")] += 1
+        if counts[kind] == 1 and item.mapping:
+            yield from (f"  {part}" for part in f"columns: {item.mapping}".split("; ", 1))
+        if counts[kind] <= _SHOWN:
+            yield f"  - {item.id or 'no id'} | {item.year or 'no year'} | {_short(item.title or 'no title')}"
+            yield f"    {_short(item.text or 'no text')}"
+            if item.facets:
+                firsts = {facet.partition(":")[0]: facet for facet in reversed(item.facets)}
+                yield f"    {' | '.join(map(_short, reversed(firsts.values())))}"
     scope = f" of the first {_RECORDS_READ:,}" if counts.total() == _RECORDS_READ else ""
-    return [*lines, f"  {', '.join(f'{count:,} {kind}' for kind, count in counts.items())}{scope}"]
+    yield f"  {', '.join(f'{count:,} {kind}' for kind, count in counts.items()) or 'no records'}{scope}"
+    if languages.keys() - {"en", None}:
+        yield f"  languages: {', '.join(f'{count:,} {code}' for code, count in languages.items() if code)}"
 
 
 def _short(text: str) -> str:

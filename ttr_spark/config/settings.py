@@ -1,15 +1,19 @@
 """Every setting, with its type and default. docs/configuration.md is checked against this."""
 
+from dataclasses import fields
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from ttr_spark.errors import TtrError
+from ttr_spark.formats.fields import spell_field
+from ttr_spark.formats.links import LINK_KINDS
 from ttr_spark.formats.records import Columns
 from ttr_spark.terms.cues import DEFAULT_CUE_WORDS
 from ttr_spark.terms.grammar import DEFAULT_PATTERNS, DEFAULT_TRIM
 from ttr_spark.terms.patterns import Grammar
+from ttr_spark.text.language import LANGUAGES
 from ttr_spark.vectors.index import IndexSpace
 from ttr_spark.vectors.windows import WINDOWS
 
@@ -23,9 +27,10 @@ Texts = Annotated[list[str], _OneOrMore]
 Counts = Annotated[list[Annotated[int, Field(ge=1)]], _OneOrMore]
 Shares = Annotated[list[Annotated[float, Field(gt=0, le=1)]], _OneOrMore]
 Kinds = Annotated[list[Literal["methods", "devices", "components", "materials"]], _OneOrMore]
+Links = Annotated[list[Literal["id", "doi", "family", "text"]], _OneOrMore]
 
 # These name files or folders, and are made absolute when given.
-PATH_SETTINGS = ("model", "stop_lists", "thesaurus", "encoder")
+PATH_SETTINGS = ("model", "stop_lists", "thesaurus", "name_thesaurus", "encoder")
 
 
 def _setting(default: Any, description: str, **limits: Any) -> Any:
@@ -39,6 +44,20 @@ class Settings(BaseModel):
     title_column: str | None = _setting(None, "Column with the title; found by name if unset")
     text_column: str | None = _setting(None, "Column with the text; found by name if unset")
     year_column: str | None = _setting(None, "Column with the year or date; found by name if unset")
+    doi_column: str | None = _setting(None, "Column with the DOI; found by name if unset")
+    family_column: str | None = _setting(None, "Column with the patent family's id; found by name if unset")
+    organisation_column: str | None = _setting(None, "Column with the organisations; found by name if unset")
+    country_column: str | None = _setting(None, "Column with the countries; found by name if unset")
+    class_column: str | None = _setting(None, "Column with the classes or subjects; found by name if unset")
+    name_thesaurus: str | None = _setting(None, "File of variant and preferred names, for those three facets")
+
+    duplicates_by: Links = _setting(
+        list(LINK_KINDS), "What makes [duplicates](inputs.md#duplicates) of records that differ"
+    )
+    language: str | None = _setting(
+        None, "Set aside other [languages](inputs.md#languages) than this, or `any`; `en` if `model` is unset"
+    )
+    clean: bool = _setting(True, "[Clean](inputs.md#cleaning) the text of references, notices and markup")
 
     annotator: Literal["builtin", "spark-nlp"] = _setting("builtin", "`builtin` or `spark-nlp`")
     model: str | None = _setting(None, "The annotator's model; see [annotators](annotators.md)")
@@ -103,6 +122,13 @@ class Settings(BaseModel):
         None, "The score at which technologies stop; from the labels if unset", allow_inf_nan=False
     )
 
+    trend_years: int = _setting(
+        3, "How many complete years count as recent; see [trends](trends.md)", ge=1, le=100
+    )
+    incomplete_years: int = _setting(
+        0, "How many of the corpus's last years are kept out of growth", ge=0, le=100
+    )
+
     @field_validator("windows")
     @classmethod
     def _known_windows(cls, names: list[str]) -> list[str]:
@@ -113,6 +139,13 @@ class Settings(BaseModel):
         # The first window gives `knn_score`, so `all` leads with the paper's.
         everything = ["around-2", *WINDOWS]
         return list(dict.fromkeys(one for name in names for one in (everything if name == "all" else [name])))
+
+    @field_validator("language")
+    @classmethod
+    def _known_language(cls, code: str | None) -> str | None:
+        if code not in (None, "any", *LANGUAGES):
+            raise ValueError(f"{code!r} is not `any`, nor one of {', '.join(LANGUAGES)}")
+        return code
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -133,10 +166,16 @@ class Settings(BaseModel):
         )
 
     def columns(self) -> Columns:
-        return Columns(self.id_column, self.title_column, self.text_column, self.year_column)
+        return Columns(*(getattr(self, f"{spell_field(field.name)}_column") for field in fields(Columns)))
 
     def space(self) -> IndexSpace:
         return IndexSpace(self.dimensions, self.nonzeros, self.seed)
+
+    @property
+    def wanted_language(self) -> str | None:
+        if self.language is None:
+            return None if self.model else "en"
+        return None if self.language == "any" else self.language
 
     @property
     def trimmed(self) -> list[str]:

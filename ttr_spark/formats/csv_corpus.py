@@ -14,7 +14,7 @@ from ttr_spark.formats.delimited import (
     split_line,
 )
 from ttr_spark.formats.fields import find_layout, missing_columns
-from ttr_spark.formats.records import MAX_RECORD_CHARACTERS, Columns, Record, Reject, too_large
+from ttr_spark.formats.records import MAX_RECORD_CHARACTERS, WHOLE, Columns, Record, Reject, Share, too_large
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 
@@ -30,7 +30,7 @@ def recognises(head: bytes, columns: Columns) -> bool:
     return any(layout.text and layout.fields_found > 1 for layout in layouts)
 
 
-def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Reject]:
+def read(name: str, stream: BinaryIO, columns: Columns, share: Share = WHOLE) -> Iterator[Record | Reject]:
     with open_text(stream) as text:
         header, separator, lines = _find_header(read_lines(text), columns)
         if not header:
@@ -44,7 +44,7 @@ def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Rej
         records = (
             row for row in rows if isinstance(row, str) or (filled_width(row) and not _same(row, header))
         )
-        for position, row in enumerate(records, 1):
+        for position, row in islice(enumerate(records, 1), share.part, None, share.parts):
             if isinstance(row, str):
                 yield too_large(position) if len(row) > MAX_RECORD_CHARACTERS else _bad_quote(position, row)
             elif filled_width(row) <= width:

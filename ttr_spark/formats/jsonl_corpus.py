@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from typing import Any, BinaryIO
 
 from ttr_spark.formats.decoding import decode, open_text
 from ttr_spark.formats.fields import Layout, find_layout, missing_columns
 from ttr_spark.formats.json_objects import read_objects
-from ttr_spark.formats.records import Columns, Record, Reject, UnreadableFileError
+from ttr_spark.formats.records import WHOLE, Columns, Record, Reject, Share, UnreadableFileError
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 
@@ -22,10 +23,10 @@ def recognises(head: bytes, columns: Columns) -> bool:
     return _OPENING.match(decode(head)) is not None
 
 
-def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Reject]:
+def read(name: str, stream: BinaryIO, columns: Columns, share: Share = WHOLE) -> Iterator[Record | Reject]:
     _check_keys(stream, columns)
     with open_text(stream) as text:
-        for position, item in enumerate(read_objects(text), 1):
+        for position, item in islice(enumerate(read_objects(text), 1), share.part, None, share.parts):
             if isinstance(item, Reject):
                 yield replace(item, position=position)
             else:
@@ -39,7 +40,7 @@ def _layout(keys: tuple[str, ...], columns: Columns) -> Layout:
 
 
 def _flattened(item: dict[str, Any]) -> dict[str, Any]:
-    """OpenAlex gives an abstract as each word's places, and arXiv a date only with each version."""
+    """OpenAlex gives an abstract as each word's places, and facets by author; arXiv, a date by version."""
     if "abstract_inverted_index" in item and not item.get("abstract"):
         index = item["abstract_inverted_index"] or {}
         try:
@@ -48,8 +49,14 @@ def _flattened(item: dict[str, Any]) -> dict[str, Any]:
         except (AttributeError, TypeError, ValueError):
             item["abstract"] = {"abstract_inverted_index": index}  # Rejected as a nested value.
     if "versions" in item:
-        with suppress(LookupError, TypeError):
+        with suppress(AttributeError, LookupError, TypeError):
             item.setdefault("published", item["versions"][0]["created"])
+            item["categories"] = item["categories"].split()
+    if "authorships" in item:
+        with suppress(AttributeError, TypeError):
+            for key in ("institutions", "countries"):
+                item.setdefault(key, [author.get(key) for author in item["authorships"]])
+            item.setdefault("class", item.get("primary_topic"))
     return item
 
 

@@ -28,7 +28,9 @@ def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Rej
     # In the first half, such a line is more likely in the table of contents, or ends a chapter.
     if headings := list(_REFERENCES.finditer(text, len(text) // 2)):
         text = text[: headings[-1].start()]
-    yield make_record(1, id=posixpath.splitext(name)[0], title="", year=None, text=text)
+    yield make_record(
+        1, id=posixpath.splitext(name)[0], title="", year=None, text=text, is_named_by_file=True
+    )
 
 
 def without_running_heads(pages: list[list[str]]) -> list[list[str]]:

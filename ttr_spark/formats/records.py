@@ -1,5 +1,6 @@
 """What every corpus reader takes and gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 MAX_RECORD_CHARACTERS = 64_000_000
@@ -16,6 +17,16 @@ class Record:
     text: str
     # Which columns gave the fields, for people to check.
     mapping: str = field(default="", compare=False)
+    # A file's name says nothing about which document it holds.
+    is_named_by_file: bool = field(default=False, compare=False)
+    doi: str = field(default="", compare=False)
+    family: str = field(default="", compare=False)
+    # As `facet:value`.
+    facets: Sequence[str] = field(default=(), compare=False)
+    # If the format marks them: the text again, as the heading and text of each section.
+    sections: Sequence[tuple[str, str]] = field(default=(), compare=False)
+    # If the file is tagged: the text again, as each paragraph and its tagging.
+    tagged: Sequence[tuple[str, str]] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +46,25 @@ class Columns:
     title: str | None = None
     text: str | None = None
     year: str | None = None
+    doi: str | None = None
+    family: str | None = None
+    organisation: str | None = None
+    country: str | None = None
+    classification: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """One of several tasks that take turns at a file's records, or row groups."""
+
+    part: int = 0
+    parts: int = 1
+
+    def holds(self, index: int) -> bool:
+        return index % self.parts == self.part
+
+
+WHOLE = Share()
 
 
 class UnreadableFileError(Exception):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from ttr_spark.formats.decoding import decode, open_text, read_lines
+from ttr_spark.formats.facets import list_facets
 from ttr_spark.formats.fields import make_record
 from ttr_spark.formats.records import (
     MAX_RECORD_CHARACTERS,
@@ -30,12 +31,18 @@ class Dialect:
     title: tuple[str, ...]
     text: tuple[str, ...]
     year: tuple[str, ...]
+    doi: tuple[str, ...]
+    address: tuple[str, ...]
+    organisation: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
 
     def recognises(self, head: bytes, columns: Columns) -> bool:
         return self.opening.match(decode(head)) is not None
 
     def read(self, name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Reject]:
         position, size, tag = 0, 0, ""
+        facets = (*self.address, *self.organisation, *self.classes)
+        wanted = {*self.id, *self.title, *self.text, *self.year, *self.doi, *facets}
         fields: defaultdict[str, list[str]] | None = None
         with open_text(stream) as text:
             for line in read_lines(text):
@@ -48,7 +55,7 @@ class Dialect:
                         fields = None
                     if tag == self.first_tag:
                         position, size, fields = position + 1, 0, defaultdict(list)
-                if fields is not None and tag in (*self.id, *self.title, *self.text, *self.year):
+                if fields is not None and tag in wanted:
                     size += len(line)
                     if size <= MAX_RECORD_CHARACTERS:
                         fields[tag].append(line.strip())
@@ -61,9 +68,13 @@ class Dialect:
         def first(tags: tuple[str, ...]) -> str:
             return next(filter(None, (" ".join(fields[tag]).strip() for tag in tags)), "")
 
-        return make_record(
-            position, first(self.id), first(self.title), parse_year(first(self.year)), first(self.text)
+        facets = list_facets(
+            organisations=[first(self.organisation)],
+            classes=[first(self.classes)],
+            addresses=[line for tag in self.address for line in fields[tag]],
         )
+        id, title, year = first(self.id), first(self.title), parse_year(first(self.year))
+        return make_record(position, id, title, year, first(self.text), doi=first(self.doi), facets=facets)
 
 
 RIS = Dialect(
@@ -76,6 +87,8 @@ RIS = Dialect(
     title=("TI", "T1", "CT"),
     text=("AB", "N2"),
     year=("PY", "Y1", "DA"),
+    doi=("DO",),
+    address=("AD",),
 )
 WEB_OF_SCIENCE = Dialect(
     opening=re.compile(r"\s*(?:FN [^\r\n]*[\r\n]+VR \d|PT [A-Z] *[\r\n]+[A-Z]{2} )"),
@@ -85,4 +98,8 @@ WEB_OF_SCIENCE = Dialect(
     title=("TI",),
     text=("AB",),
     year=("PY", "EA"),
+    doi=("DI",),
+    address=("C1",),
+    organisation=("C3",),
+    classes=("WC",),
 )

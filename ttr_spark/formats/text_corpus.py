@@ -22,4 +22,6 @@ def read(name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Rej
         detail = "This is a MEDLINE export of many records. Export them as XML or RIS."
         raise UnreadableFileError("unsupported_format", detail)
     if content:
-        yield make_record(1, id=posixpath.splitext(name)[0], title="", year=None, text=content)
+        yield make_record(
+            1, id=posixpath.splitext(name)[0], title="", year=None, text=content, is_named_by_file=True
+        )

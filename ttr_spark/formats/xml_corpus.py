@@ -8,6 +8,7 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
 from ttr_spark.formats.decoding import decode
+from ttr_spark.formats.facets import list_facets
 from ttr_spark.formats.fields import make_record
 from ttr_spark.formats.records import Columns, Record, Reject
 from ttr_spark.formats.xml_elements import read_elements
@@ -17,6 +18,7 @@ _ROOT = re.compile(
     r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>\s*)*+<(?:\w+:)?([\w.-]+)", re.S
 )
 _PARAGRAPHS = frozenset({"p", "AbstractText", "Paragraph"})
+_HEADINGS = frozenset({"title", "head", "SectionTitle"})
 # Not running text. What follows one of these in its paragraph is.
 _ASIDES = """
     ref-list listBibl ack fn fn-group note fig figure table table-wrap caption supplementary-material
@@ -28,7 +30,7 @@ _SKIPPED_TYPES = frozenset({"bibr", "fn", "foot", "acknowledgement"})
 
 @dataclass(frozen=True)
 class Schema:
-    """Paths from a record's element. They are best first, but for `text`, which takes them all."""
+    """Paths from a record's element. They are best first, but for `text` and the facets, which take all."""
 
     roots: tuple[str, ...]
     records: tuple[str, ...]
@@ -36,6 +38,11 @@ class Schema:
     title: tuple[str, ...]
     text: tuple[str, ...]
     year: tuple[str, ...] = ()
+    doi: tuple[str, ...] = ()
+    address: tuple[str, ...] = ()
+    organisation: tuple[str, ...] = ()
+    country: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
 
     def recognises(self, head: bytes, columns: Columns) -> bool:
         root = _ROOT.match(decode(head))
@@ -43,11 +50,24 @@ class Schema:
 
     def read(self, name: str, stream: BinaryIO, columns: Columns) -> Iterator[Record | Reject]:
         for position, article in enumerate(read_elements(stream, self.records), 1):
-            id = next(_values(article, self.id), posixpath.splitext(name)[0] if position == 1 else "")
-            year = next(filter(None, map(parse_year, _values(article, self.year))), None)
-            parts = (part for path in self.text for part in article.iterfind(path))
-            text = "\n\n".join(filter(None, (paragraph for part in parts for paragraph in _paragraphs(part))))
-            yield make_record(position, id, next(_values(article, self.title), ""), year, text)
+            id = next(_values(article, self.id), "")
+            sections = _sections(part for path in self.text for part in article.iterfind(path))
+            yield make_record(
+                position,
+                id or (posixpath.splitext(name)[0] if position == 1 else ""),
+                next(_values(article, self.title), ""),
+                next(filter(None, map(parse_year, _values(article, self.year))), None),
+                "\n\n".join(text for _, text in sections),
+                is_named_by_file=not id,
+                doi=next(_values(article, self.doi), ""),
+                sections=sections,
+                facets=list_facets(
+                    organisations=_values(article, self.organisation),
+                    countries=_values(article, self.country),
+                    classes=_values(article, self.classes),
+                    addresses=_values(article, self.address),
+                ),
+            )
 
 
 def _values(article: Element, paths: Iterable[str]) -> Iterator[str]:
@@ -61,12 +81,25 @@ def _is_skipped(element: Element) -> bool:
     return element.tag in _SKIPPED or element.get("ref-type", element.get("type")) in _SKIPPED_TYPES
 
 
-def _paragraphs(element: Element) -> Iterator[str]:
-    if element.tag in _PARAGRAPHS:
-        yield _text(element)
+def _sections(parts: Iterable[Element]) -> list[tuple[str, str]]:
+    """The heading and text of each that has any text."""
+    sections: list[tuple[str, list[str]]] = []
+    for part in parts:
+        sections.append(("Abstract" if part.tag.lower() == "abstract" else "", []))
+        for block in _blocks(part):
+            if block.tag in _HEADINGS:
+                sections.append((_text(block), []))
+            elif text := _text(block):
+                sections[-1][1].append(text)
+    return [(heading, "\n\n".join(paragraphs)) for heading, paragraphs in sections if paragraphs]
+
+
+def _blocks(element: Element) -> Iterator[Element]:
+    if element.tag in _PARAGRAPHS or element.tag in _HEADINGS:
+        yield element
     elif not _is_skipped(element):
         for child in element:
-            yield from _paragraphs(child)
+            yield from _blocks(child)
 
 
 def _text(element: Element) -> str:
@@ -91,6 +124,9 @@ PUBMED = Schema(
     title=("*/Article/ArticleTitle", "BookDocument/ArticleTitle", "BookDocument/Book/BookTitle"),
     text=("*/Article/Abstract", "BookDocument/Abstract"),
     year=("*/Article/Journal/JournalIssue/PubDate", "BookDocument/Book/PubDate"),
+    doi=("PubmedData/ArticleIdList/ArticleId[@IdType='doi']", "*/Article/ELocationID[@EIdType='doi']"),
+    address=("*/Article/AuthorList//Affiliation",),
+    classes=("*/MeshHeadingList/MeshHeading/DescriptorName",),
 )
 JATS = Schema(
     roots=("pmc-articleset",),
@@ -99,6 +135,11 @@ JATS = Schema(
     title=("front/article-meta/title-group/article-title",),
     text=("front/article-meta/abstract", "body"),
     year=("front/article-meta/pub-date/year",),
+    doi=("front/article-meta/article-id[@pub-id-type='doi']",),
+    address=("front/article-meta//aff",),
+    organisation=("front/article-meta//aff//institution",),
+    country=("front/article-meta//aff//country",),
+    classes=("front/article-meta/article-categories//subject",),
 )
 TEI = Schema(
     roots=("teiCorpus",),
@@ -107,5 +148,7 @@ TEI = Schema(
     title=("teiHeader/fileDesc/titleStmt/title",),
     text=("teiHeader/profileDesc/abstract", "text/body"),
     year=("teiHeader/fileDesc//date/@when", "teiHeader/fileDesc//date"),
+    organisation=("teiHeader//affiliation/orgName[@type='institution']",),
+    country=("teiHeader//affiliation//country",),
 )
 ACL_ARC = Schema(roots=(), records=("Paper",), id=("./@uid",), title=("Title",), text=("Section",))

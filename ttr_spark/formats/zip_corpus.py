@@ -8,14 +8,12 @@ from lzma import LZMAError
 from typing import BinaryIO, cast
 
 from ttr_spark.formats import xlsx_corpus
+from ttr_spark.formats.expansion import check_expansion
 from ttr_spark.formats.records import Columns, Record, Reject, UnreadableFileError
 from ttr_spark.formats.xlsx import ZIP_SIGNATURE
 from ttr_spark.storage.listing import is_clutter
 
-MAX_EXPANSION = 200
 MAX_WORKBOOK_BYTES = 2**30
-# Below this size, no ratio does harm.
-_SMALL_BYTES = 64 * 2**20
 # ValueError and RuntimeError are for odd offsets, passwords and unknown kinds of compression.
 _DAMAGE = (zipfile.BadZipFile, LZMAError, ValueError, RuntimeError, OverflowError)
 
@@ -36,10 +34,9 @@ def read(name: str, stream: BinaryIO, columns: Columns, read_member: ReadMember)
     members = sorted(archive.infolist(), key=lambda member: member.filename)
     size, names = sum(member.file_size for member in members), set(archive.namelist())
     is_workbook = "xl/workbook.xml" in names
-    if size > max(_SMALL_BYTES, MAX_EXPANSION * stream.seek(0, 2)) or (
-        is_workbook and size > MAX_WORKBOOK_BYTES
-    ):
-        detail = f"The file would expand to {size / 1e6:,.0f} MB. Unpack it, or save it as CSV, yourself."
+    check_expansion(stream.seek(0, 2), size)
+    if is_workbook and size > MAX_WORKBOOK_BYTES:
+        detail = f"The workbook would expand to {size / 1e6:,.0f} MB. Save it as CSV."
         raise UnreadableFileError("too_large", detail)
     if is_workbook:
         yield from xlsx_corpus.read(name, stream, columns)

@@ -2,21 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from ttr_spark.config.settings import Settings
 from ttr_spark.pipeline.request import Progress, Request
 from ttr_spark.stages.scans import Scan
+from ttr_spark.stages.sharing import task_slots
+from ttr_spark.stages.shuffle import count_buckets
+from ttr_spark.stages.sinks import Mapped
+from ttr_spark.stages.term_mentions import TermMentions
 from ttr_spark.storage import Location
 from ttr_spark.tables import MENTIONS, VARIANTS, Table
-from ttr_spark.workspace.folder import Workspace
+from ttr_spark.workspace.folder import Mode, Workspace
 from ttr_spark.workspace.spark_tables import SparkTables
 
-# Two longs a row: about 200 MB as a hash table.
-_MOST_BROADCAST_FORMS = 4_000_000
+Rows = DataFrame | Mapped | list[Mapped]
+
+# Two longs a row: 256 MB.
+_MOST_FORMS_IN_A_TASK = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -37,18 +43,34 @@ class Run:
     def read(self, table: Table) -> DataFrame:
         return self.tables.read(table)
 
+    def write(self, table: Table, rows: Rows, mode: Mode = "overwrite") -> None:
+        """Executors write the files, and delta-rs commits them. Through Spark, a commit takes seconds."""
+        if not isinstance(rows, Mapped | list):
+            rows = Mapped.of(rows, table)
+        parts = rows if isinstance(rows, list) else [rows]
+        self.workspace.check_held()
+        files = reduce(lambda a, b: a.union(b), (part.files(self.workspace.path(table)) for part in parts))
+        self.workspace.commit_files(table, files.collect(), mode)
+
     def scan(self, table: Table, files: Sequence[Location] | None = None) -> Scan:
         """For a kernel that takes every row, with no join or shuffle before it."""
         sizes = self.workspace.latest_files(table, "size_bytes")
         wanted = sizes if files is None else {file: sizes[file] for file in files}
         return Scan(self.tables.spark, wanted, tuple(table.names))
 
-    def term_mentions(self) -> DataFrame:
+    def buckets(self, rows: int) -> int:
+        return count_buckets(rows, task_slots(self.tables.spark))
+
+    def term_mentions(self) -> TermMentions:
+        if self.workspace.rows(VARIANTS) <= _MOST_FORMS_IN_A_TASK:
+            return TermMentions(self.scan(MENTIONS), self.workspace.files(VARIANTS))
+        return TermMentions(self.joined_mentions())
+
+    def joined_mentions(self) -> DataFrame:
         """The mentions that belong to a term, with its `term_id`."""
-        terms = self.read(VARIANTS).select("form_id", "term_id")
-        if self.workspace.rows(VARIANTS) <= _MOST_BROADCAST_FORMS:
-            terms = F.broadcast(terms)
-        return self.read(MENTIONS).join(terms, "form_id", how="inner")
+        return self.read(MENTIONS).join(
+            self.read(VARIANTS).select("form_id", "term_id"), "form_id", how="inner"
+        )
 
 
 @dataclass(frozen=True)
@@ -58,7 +80,7 @@ class Stage:
     table: Table
     reads: tuple[Table, ...]
     # Returns the table's rows, or None if it has written them itself.
-    build: Callable[[Run], DataFrame | None]
+    build: Callable[[Run], Rows | None]
     depends_on: dict[str, Any] = field(default_factory=dict)
     # Raise this when the same inputs and settings give other rows.
     version: int = 1

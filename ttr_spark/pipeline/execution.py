@@ -99,5 +99,5 @@ def _bring_up_to_date(run: Run, stage: Stage, recipe: str) -> None:
         if stage.update:
             return stage.update(run)
     if (rows := stage.build(run)) is not None:
-        run.tables.write(stage.table, rows)
+        run.write(stage.table, rows)
     return None

@@ -4,34 +4,48 @@ from collections.abc import Callable
 
 from deltalake.exceptions import DeltaError
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
-from ttr_spark.pipeline.context import Run
+from ttr_spark.pipeline.context import Rows, Run
+from ttr_spark.stages.scans import Scan
 from ttr_spark.storage import Location
-from ttr_spark.tables import DOCUMENTS, Table
+from ttr_spark.tables import DOCUMENTS, PARAGRAPHS, Table
 from ttr_spark.workspace.delta_log import data_files, open_table
 from ttr_spark.workspace.folder import Workspace
 from ttr_spark.workspace.manifest import fingerprint
 
 
 def by_text(
-    table: Table, source: Table, derive: Callable[[Run, DataFrame], DataFrame]
+    table: Table, source: Table, derive: Callable[[Run, DataFrame], Rows], *, wanted: Table = PARAGRAPHS
 ) -> Callable[[Run], None]:
-    """An update that adds the rows of new texts, and removes those of texts that have gone."""
+    """An update that adds the rows of texts that are new in `wanted`, and removes those that have gone."""
 
     def update(run: Run) -> None:
-        live = run.read(DOCUMENTS).select("text_id")
+        live = run.read(wanted).select("text_id").distinct()
         done = run.read(table).select("text_id").distinct()
         run.tables.delete(table, done.join(live, "text_id", how="left_anti"))
         new = live.join(done, "text_id", how="left_anti")
-        run.tables.write(table, derive(run, run.read(source).join(new, "text_id", how="left_semi")), "append")
+        run.write(table, derive(run, run.read(source).join(new, "text_id", how="left_semi")), "append")
 
     return update
 
 
-def digest_of_texts(workspace: Workspace) -> str:
+def by_file(
+    table: Table, source: Table, derive: Callable[[Run, Scan], Rows]
+) -> Callable[[Run, list[Location]], None]:
+    """An extension that adds the rows of the source's new files."""
+    return lambda run, added: run.write(table, derive(run, run.scan(source, added)), "append")
+
+
+def digest_of_texts(run: Run) -> str:
     """So that a file which is written again, with the same texts, makes nothing later stale."""
-    batches = workspace.dataset(DOCUMENTS, latest=True).to_batches(["text_id"])
+    batches = run.workspace.dataset(DOCUMENTS, latest=True).to_batches(["text_id"])
     return fingerprint(sum(int(batch[0].to_numpy().sum()) for batch in batches) % 2**64)
+
+
+def digest_of_documents(run: Run) -> str:
+    hashes = run.read(DOCUMENTS).select(F.xxhash64("doc_id", "text_id", "year", "facets").alias("hash"))
+    return fingerprint(hashes.agg(F.bit_xor("hash")).collect()[0][0])
 
 
 def describe_files(workspace: Workspace, table: Table) -> str:

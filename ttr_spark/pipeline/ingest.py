@@ -42,7 +42,7 @@ def find_changes(request: Request, workspace: Workspace) -> FileChanges:
     unread = [file for file in request.files if not _is_read(file, readings.get(file.source), request.reader)]
     if not request.mirror:
         return FileChanges(unread, [], [])
-    gone = sorted(readings.keys() - {file.source for file in request.files} - set(request.tables))
+    gone = sorted(readings.keys() - {file.source for file in request.files} - set(request.table_sources))
     for source in gone:
         _check_not_hidden(source)
     shrunk = [
@@ -61,7 +61,7 @@ def ingest_files(run: Run, changes: FileChanges) -> None:
         records = parse_files(
             spark, changes.unread, request.columns, reader=request.reader, run_id=run.run_id
         )
-        run.tables.write(RECORDS, records, "append" if before else "overwrite")
+        run.write(RECORDS, records, "append" if before else "overwrite")
     readings = _readings(workspace, latest=True)
     histories = (readings[file.source] for file in changes.unread)
     if changes.gone or changes.shrunk or any(len(past) > 1 or past[0]["interrupted"] for past in histories):

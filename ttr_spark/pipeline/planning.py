@@ -7,13 +7,20 @@ from ttr_spark.pipeline.corpus_stages import corpus_stages
 from ttr_spark.pipeline.request import Request
 from ttr_spark.pipeline.scoring_stages import scoring_stages
 from ttr_spark.pipeline.steps import STEPS
+from ttr_spark.pipeline.text_stages import text_stages
+from ttr_spark.pipeline.trend_stages import trend_stages
 from ttr_spark.tables import Table
 from ttr_spark.workspace.manifest import Manifest, fingerprint
 
 
 def list_stages(request: Request, step: str | None = None) -> list[Stage]:
     """In order, to the end of a step."""
-    stages = [*corpus_stages(request), *scoring_stages(request)]
+    stages = [
+        *text_stages(request),
+        *corpus_stages(request),
+        *trend_stages(request),
+        *scoring_stages(request),
+    ]
     return stages[: [stage.table.name for stage in stages].index(STEPS[step or "score"]) + 1]
 
 

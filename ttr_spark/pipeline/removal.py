@@ -9,7 +9,7 @@ from typing import Any
 from ttr_spark.errors import TtrError
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.query.sheet_labels import some_of
-from ttr_spark.tables import REMOVALS
+from ttr_spark.tables import DOCUMENT_FACETS, REMOVALS
 from ttr_spark.workspace.folder import existing_workspace, hold_workspace
 from ttr_spark.workspace.labels import current_user
 from ttr_spark.workspace.manifest import fingerprint
@@ -30,9 +30,7 @@ def remove_documents(
             reader = WorkspaceReader(root)
             after = _find(reader, [doc_id for doc_id in doc_ids if doc_id not in before]) | before
             if copies := _other_copies(reader, [after[doc_id] for doc_id in doc_ids], list(after.values())):
-                notify(
-                    f"The same text is also in these records, which stay unless removed: {some_of(copies)}."
-                )
+                notify(f"These records are copies, and stay unless removed: {some_of(copies)}.")
         if after.keys() != before.keys():
             workspace.write_rows(REMOVALS, list(after.values()))
             workspace.record(REMOVALS, fingerprint(sorted(after)))
@@ -63,7 +61,11 @@ def _other_copies(reader: WorkspaceReader, asked: list[Row], removals: list[Row]
     new, every = ({(row["record_id"], row["text_id"]) for row in rows} for rows in (asked, removals))
     texts = [row["text_id"] for row in _records(reader, [key[0] for key in new]) if is_among(row, new)]
     query = "SELECT DISTINCT record_id, text_id FROM records WHERE text_id IN (SELECT unnest(?::BIGINT[]))"
-    return sorted(row["record_id"] for row in reader.rows(query, [texts]) if not is_among(row, every))
+    copies = {row["record_id"] for row in reader.rows(query, [texts]) if not is_among(row, every)}
+    if DOCUMENT_FACETS.name in reader.manifest.tables:  # In format 1, all copies have one text.
+        query = "SELECT unnest(record_ids) AS id FROM documents WHERE text_id IN (SELECT unnest(?::BIGINT[]))"
+        copies |= {row["id"] for row in reader.rows(query, [texts])} - {record_id for record_id, _ in every}
+    return sorted(copies)
 
 
 def _records(reader: WorkspaceReader, record_ids: list[str]) -> list[Row]:

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Any
+
+from pyspark.sql import DataFrame
 
 from ttr_spark.annotators import Annotator, choose_annotator
 from ttr_spark.config.loading import Overrides, check_settings, choose_overrides
@@ -14,13 +17,13 @@ from ttr_spark.formats.files import READER_VERSION
 from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.formats.records import Columns
 from ttr_spark.formats.word_lists import read_stop_list, read_thesaurus
-from ttr_spark.pipeline.inputs import check_columns, find_inputs, name_input
+from ttr_spark.pipeline.inputs import check_columns, find_inputs, is_frame, name_frames, name_input
 from ttr_spark.pipeline.steps import STEPS
 from ttr_spark.ranking.encoder import Encoder, load_encoder
 from ttr_spark.session.given import is_embedded, submitted_file
 from ttr_spark.storage import Location, locate, read_bytes
 from ttr_spark.storage.listing import InputFile
-from ttr_spark.tables import RECORDS, TABLE_PREFIX
+from ttr_spark.tables import RECORDS, SENTENCES, TABLE_PREFIX
 from ttr_spark.terms.vocabulary import Vocabulary
 from ttr_spark.workspace.manifest import Manifest, fingerprint
 
@@ -31,13 +34,14 @@ Progress = Callable[[str], None]
 class Arguments:
     """Those of `ttr run`, as given."""
 
-    inputs: Sequence[str | Path] = ()
+    inputs: Sequence[str | Path | DataFrame] = ()
     labels: str | Path | None = None
     config: str | Path | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     mirror: bool = False
     step: str | None = None
     register: str | None = None
+    sample: int | None = None
 
 
 @dataclass(frozen=True)
@@ -46,17 +50,26 @@ class Request:
     settings: Settings
     annotator: Annotator
     vocabulary: Vocabulary
+    # Of facets, by their lower-cased variants.
+    preferred_names: dict[str, str]
     encoder: Encoder | None
     columns: Columns
     # All that the workspace is to remember, and the files and catalog tables to look at now.
     inputs: list[str]
     files: list[InputFile]
     tables: list[str]
+    frames: dict[str, DataFrame]
     reads_inputs: bool
     mirror: bool
+    sample: int | None
     labels_source: str | None
     # None if they are in a table, or if the stored labels are to stay as they are.
     labels: list[Label] | None
+
+    @property
+    def table_sources(self) -> list[str]:
+        """With those of DataFrames that an earlier run was given."""
+        return [*self.tables, *filter(is_frame, self.inputs)]
 
     @property
     def reader(self) -> str:
@@ -76,7 +89,12 @@ def check_request(root: Location, manifest: Manifest, arguments: Arguments, prog
     settings = check_settings(overrides)
     columns = settings.columns()
 
-    given = [name_input(location, "input") for location in arguments.inputs]
+    _check_sample(arguments.sample, manifest, root)
+    frames = name_frames([one for one in arguments.inputs if not isinstance(one, str | PathLike)])
+    given = [
+        *(name_input(one, "input") for one in arguments.inputs if isinstance(one, str | PathLike)),
+        *frames,
+    ]
     inputs = list(dict.fromkeys(given if given and arguments.mirror else [*manifest.inputs, *given]))
     if not inputs:
         raise TtrError(f"{root} holds no corpus yet. Give the files or folders to read: ttr run INPUT...")
@@ -84,9 +102,13 @@ def check_request(root: Location, manifest: Manifest, arguments: Arguments, prog
     is_later_step = arguments.step not in (None, "ingest") and RECORDS.name in manifest.tables
     reads_inputs = bool(given) or arguments.mirror or not is_later_step
     paths = [name for name in inputs if reads_inputs and not name.startswith(TABLE_PREFIX)]
-    files = find_inputs(paths, given, root, manifest, columns, mirror=arguments.mirror, progress=progress)
+    files, tables = find_inputs(
+        paths, given, root, manifest, settings, mirror=arguments.mirror, progress=progress
+    )
+    named = (name for name in inputs if reads_inputs and name.startswith(TABLE_PREFIX))
+    tables += [name for name in named if name in frames or not is_frame(name)]
     if any(overrides[name] != manifest.settings.get(name) for name in overrides if name.endswith("_column")):
-        check_columns(files, columns)
+        check_columns(files, columns, has_tables=bool(tables))
 
     labels_source, labels = _read_labels(arguments.labels, manifest.labels_file, progress)
     return Request(
@@ -94,13 +116,16 @@ def check_request(root: Location, manifest: Manifest, arguments: Arguments, prog
         settings,
         choose_annotator(settings.annotator, settings.model),
         read_vocabulary(settings),
+        _read_names(settings.name_thesaurus),
         load_encoder(settings.encoder) if settings.ranker == "learned" else None,
         columns,
         inputs,
         files,
-        [name for name in inputs if reads_inputs and name.startswith(TABLE_PREFIX)],
+        list(dict.fromkeys(tables)),
+        frames,
         reads_inputs,
         arguments.mirror,
+        arguments.sample,
         labels_source,
         labels,
     )
@@ -117,6 +142,18 @@ def read_vocabulary(settings: Settings) -> Vocabulary:
     if settings.thesaurus:
         thesaurus = read_thesaurus(settings.thesaurus, read(settings.thesaurus, "thesaurus"))
     return Vocabulary.build(stop_terms, thesaurus, merge_variants=settings.merge_variants)
+
+
+def _check_sample(sample: int | None, manifest: Manifest, root: Location) -> None:
+    if sample is not None and sample < 1:
+        raise TtrError(f"sample is {sample}. Give 1 or more, or leave it out for all documents.")
+    if sample and not manifest.sample and SENTENCES.name in manifest.tables:
+        raise TtrError(f"A sample would replace the whole corpus in {root}. Give it a workspace of its own.")
+
+
+def _read_names(path: str | None) -> dict[str, str]:
+    pairs = read_thesaurus(path, read_bytes(submitted_file(path), "name thesaurus")) if path else []
+    return {variant.lower(): preferred for variant, preferred in pairs}
 
 
 def _read_labels(

@@ -102,7 +102,7 @@ def _ingest_labels(request: Request, workspace: Workspace, execution: Execution,
 
 def _remember(request: Request, workspace: Workspace) -> None:
     manifest = workspace.manifest
-    asked = (request.overrides, request.inputs, request.labels_source)
-    if asked != (manifest.settings, manifest.inputs, manifest.labels_file):
-        manifest.settings, manifest.inputs, manifest.labels_file = asked
+    asked = (request.overrides, request.inputs, request.labels_source, request.sample)
+    if asked != (manifest.settings, manifest.inputs, manifest.labels_file, manifest.sample):
+        manifest.settings, manifest.inputs, manifest.labels_file, manifest.sample = asked
         workspace.save()

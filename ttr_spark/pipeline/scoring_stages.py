@@ -7,7 +7,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ttr_spark import tables as t
-from ttr_spark.pipeline.context import Run, Stage
+from ttr_spark.pipeline.context import Rows, Run, Stage
 from ttr_spark.pipeline.request import Request
 from ttr_spark.ranking.cold_start import choose_seeds
 from ttr_spark.ranking.fitting import fit_ranker
@@ -27,7 +27,10 @@ def scoring_stages(request: Request) -> list[Stage]:
     by_ranker = (t.RANKER, t.RANKER_SCORES) if learned else ()
     return [
         Stage(
-            t.REFERENCE_TERMS, (t.LABELS, t.VARIANTS, t.TERMS, t.MENTIONS), _reference, values("cue_words")
+            t.REFERENCE_TERMS,
+            (t.LABELS, t.VARIANTS, t.TERMS, t.CONTEXT_COUNTS),
+            _reference,
+            values("cue_words"),
         ),
         Stage(t.KNN_SCORES, (t.CONTEXT_VECTORS, t.REFERENCE_TERMS), _knn, values("k", "neighbour_share")),
         *learned,
@@ -56,7 +59,7 @@ def _ranker_stages(request: Request) -> list[Stage]:
 def _reference(run: Run) -> None:
     labels = run.workspace.read_rows(t.LABELS).to_pylist()
     given = match_labels(labels, run.read(t.VARIANTS), merge_variants=run.settings.merge_variants)
-    rows = add_weak_labels(given, run.read(t.TERMS), run.term_mentions(), run.settings.cue_words)
+    rows = add_weak_labels(given, run.read(t.TERMS), run.scan(t.CONTEXT_COUNTS), run.settings.cue_words)
     run.workspace.write_rows(t.REFERENCE_TERMS, rows)
 
 
@@ -65,7 +68,7 @@ def _reference_set(run: Run) -> dict[int, bool]:
     return {row["term_id"]: row["label"] == TECHNOLOGY for row in rows if row["term_id"] is not None}
 
 
-def _knn(run: Run) -> DataFrame:
+def _knn(run: Run) -> Rows:
     return score_by_neighbours(run.scan(t.CONTEXT_VECTORS), _reference_set(run), run.settings)
 
 
@@ -95,8 +98,8 @@ def _fit(run: Run) -> None:
     run.workspace.write_rows(t.RANKER, [row | asdict(fitted.verdict)])
 
 
-def _ranker_scores(run: Run) -> DataFrame:
-    return score_terms(run.read(t.TERM_FEATURES), run.workspace.read_rows(t.RANKER, "model")[0][0].as_py())
+def _ranker_scores(run: Run) -> Rows:
+    return score_terms(run.scan(t.TERM_FEATURES), run.workspace.read_rows(t.RANKER, "model")[0][0].as_py())
 
 
 def _ranks(run: Run) -> DataFrame:

@@ -2,7 +2,7 @@
 
 # Each with the table that ends it.
 STEPS = {
-    "ingest": "documents",
+    "ingest": "document_facets",
     "annotate": "sentences",
     "extract": "terms",
     "vectorise": "context_vectors",

@@ -34,11 +34,19 @@ def summarise(workspace: Workspace, stage_seconds: dict[str, float], progress: P
         stage_seconds=stage_seconds,
     )
 
+    left_out = "outside the sample" if workspace.manifest.sample else "removed"
     progress(
         f"{workspace.rows(t.RECORDS):,} records read = {documents:,} documents + {summary.duplicates:,} "
-        f"duplicates + {rejects:,} rejected{f' + {removed:,} removed' if removed else ''}. "
+        f"duplicates + {rejects:,} rejected{f' + {removed:,} {left_out}' if removed else ''}. "
         f"{summary.terms:,} terms ranked."
     )
+    if workspace.manifest.sample:
+        progress("This is a trial on a sample. A run without --sample takes in the rest.")
+    if merged := _count_merged(workspace):
+        progress(
+            f"{merged:,} documents have copies that differ. For details: "
+            "SELECT doc_id, record_ids, merged_by FROM documents WHERE len(merged_by) > 0"
+        )
     if rejects:
         reasons = Counter(workspace.read_rows(t.REJECTS, "reason")["reason"].to_pylist())
         counted = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
@@ -56,6 +64,10 @@ def summarise(workspace: Workspace, stage_seconds: dict[str, float], progress: P
     if workspace.state(t.RANKER) and summary.terms:
         progress(_ranker_note(workspace))
     return summary
+
+
+def _count_merged(workspace: Workspace) -> int:
+    return workspace.dataset(t.DOCUMENTS).count_rows(pc.list_value_length(pc.field("merged_by")) > 0)
 
 
 def _ranker_note(workspace: Workspace) -> str:

@@ -12,7 +12,7 @@ from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.pipeline.context import Run
 from ttr_spark.pipeline.request import Progress
 from ttr_spark.stages.batches import collect_arrow
-from ttr_spark.stages.table_records import hashed_rows, parse_rows, superseded_rows, unread_rows
+from ttr_spark.stages.table_records import hashed_rows, parse_rows, superseded_rows, unread_positions
 from ttr_spark.tables import RECORDS, TABLE_PREFIX
 from ttr_spark.workspace.manifest import fingerprint
 
@@ -23,15 +23,15 @@ def has_changed(run: Run, source: str) -> bool:
     rows, stored = _rows(run, source), _stored(run, source, latest=False)
     if (run.request.mirror or not run.workspace.state(RECORDS)) and rows.isEmpty():
         raise TtrError(f"The input {source} has no rows, so nothing was changed. Fill it, and run again.")
-    return not (unread_rows(rows, stored).isEmpty() and _superseded(run, rows, stored).isEmpty())
+    return not (unread_positions(rows, stored).isEmpty() and _superseded(run, rows, stored).isEmpty())
 
 
 def ingest_table(run: Run, source: str) -> None:
     request, before = run.request, run.workspace.state(RECORDS)
     rows = _rows(run, source)
-    new = unread_rows(rows, _stored(run, source, latest=False))
-    records = parse_rows(new, source, request.columns, reader=request.reader, run_id=run.run_id)
-    run.tables.write(RECORDS, records, "append" if before else "overwrite")
+    new = unread_positions(rows, _stored(run, source, latest=False))
+    records = parse_rows(rows, new, source, request.columns, reader=request.reader, run_id=run.run_id)
+    run.write(RECORDS, records, "append" if before else "overwrite")
     if before:
         run.tables.delete(RECORDS, _superseded(run, rows, _stored(run, source, latest=True)))
     run.workspace.record(RECORDS, fingerprint(before and before.fingerprint, run.run_id))
@@ -64,7 +64,9 @@ def _open(spark: SparkSession, source: str) -> DataFrame:
 
 
 def _rows(run: Run, source: str) -> DataFrame:
-    return hashed_rows(_open(run.tables.spark, source), source, run.request.columns, run.request.reader)
+    frames = run.request.frames
+    table = frames[source] if source in frames else _open(run.tables.spark, source)
+    return hashed_rows(table, source, run.request.columns, run.request.reader)
 
 
 def _stored(run: Run, source: str, *, latest: bool) -> DataFrame:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ttr_spark.query.lookup import Row, TermLookup, id_list
 from ttr_spark.terms.words import is_content_tag, is_debris, is_function_word
-from ttr_spark.vectors.counts import ContextCounts, count_contexts, merge_sorted
+from ttr_spark.vectors.counts import ContextCounts, count_contexts, merge_counts
 from ttr_spark.vectors.neighbours import ReferenceSet
 from ttr_spark.vectors.sums import sum_window
 from ttr_spark.vectors.windows import WINDOWS, Window, offset_column
@@ -95,7 +95,7 @@ class Contexts:
         return ContextCounts.from_arrow(pa.Table.from_batches(batches, schema))
 
     def _read(self, term_ids: Collection[int]) -> Iterator[ContextCounts]:
-        """The `literal` engine may store no counts; then they are made from the mentions."""
+        """In format 1 the `literal` engine may have stored no counts; then they come from the mentions."""
         is_wanted = f"term_id IN ({id_list(term_ids)})"
         if "context_counts" in self._reader.manifest.tables:
             query = f"SELECT term_id, entries FROM context_counts WHERE {is_wanted}"
@@ -104,9 +104,10 @@ class Contexts:
             offsets = Window("around", self._settings.reach, ordered=False).offsets
             mentions = self._reader.stream(
                 f"""SELECT term_id, {", ".join(map(offset_column, offsets))}
-                    FROM mentions JOIN variants USING (form_id) WHERE {is_wanted} ORDER BY term_id"""
+                    FROM mentions JOIN variants USING (form_id) WHERE {is_wanted}"""
             )
-            batches = merge_sorted(count_contexts(batch, offsets).to_arrow() for batch in mentions)
+            parts = [count_contexts(batch, offsets).to_arrow() for batch in mentions]
+            batches = iter([merge_counts(pa.concat_batches(parts))] if parts else [])
         return map(ContextCounts.from_arrow, batches)
 
 

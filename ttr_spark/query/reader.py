@@ -76,7 +76,10 @@ class WorkspaceReader:
         files = [path / file for file in data_files(open_recorded(path, version))]
         if files and isinstance(path, Path):
             names = [glob.escape(str(file)) for file in files]
-            self._connection.read_parquet(names, hive_partitioning=False).create_view(name)
+            # The older files of `records` may lack columns.
+            self._connection.read_parquet(
+                names, hive_partitioning=False, union_by_name=name == "records"
+            ).create_view(name)
         else:
             # DuckDB's own S3 client is an extension that it would have to download.
             dataset = parquet_dataset(files, arrow_schema(TABLES[name].schema()))

@@ -14,7 +14,7 @@ def describe_workspace(workspace: Workspace) -> dict[str, str]:
     last = runs[-1] if runs else None
     return {
         "workspace": f"{workspace.root} (format {manifest.format_version})",
-        "inputs": ", ".join(manifest.inputs),
+        "inputs": ", ".join(manifest.inputs) + f" (a sample of {manifest.sample})" * bool(manifest.sample),
         "labels": manifest.labels_file or "none from a file",
         "settings": json.dumps(manifest.settings, ensure_ascii=False)
         if manifest.settings

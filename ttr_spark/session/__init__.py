@@ -153,6 +153,7 @@ def _embedded_conf(jars: list[Path]) -> dict[str, str]:
         "spark.driver.maxResultSize": "0",
         "spark.driver.extraClassPath": os.pathsep.join(map(str, jars)),
         "spark.driver.extraJavaOptions": _JAVA_OPTIONS,
+        "spark.python.daemon.module": "ttr_spark.worker_daemon",
         # Short tasks, so that no core waits long for the last one.
         "spark.sql.adaptive.advisoryPartitionSizeInBytes": "16m",
         "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold": "64m",

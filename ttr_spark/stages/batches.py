@@ -14,6 +14,7 @@ from ttr_spark.tables import arrow_schema
 from ttr_spark.version import __version__
 
 Batches = Iterable[pa.RecordBatch]
+Kernel = Callable[[pa.RecordBatch], pa.RecordBatch]
 Source = DataFrame | Scan
 
 
@@ -45,9 +46,7 @@ def on_same_version(kernel: Callable[[Batches], Batches]) -> Callable[[Batches],
     return run
 
 
-def map_batches(
-    source: Source, kernel: Callable[[pa.RecordBatch], pa.RecordBatch], schema: str, *, megabytes: int = 8
-) -> DataFrame:
+def map_batches(source: Source, kernel: Kernel, schema: str, *, megabytes: int = 8) -> DataFrame:
     return map_stream(source, lambda batches: map(kernel, batches), schema, megabytes=megabytes)
 
 
@@ -83,6 +82,10 @@ def _regrouped(batches: Batches, size: int) -> Iterator[pa.RecordBatch]:
                 waiting, waiting_bytes = [], 0
     if waiting:
         yield as_batch(pa.Table.from_batches(waiting))
+
+
+def unchanged(batch: pa.RecordBatch) -> pa.RecordBatch:
+    return batch
 
 
 def as_batch(rows: pa.Table) -> pa.RecordBatch:

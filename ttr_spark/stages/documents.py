@@ -1,17 +1,31 @@
-"""Records to documents, rejects and the paragraphs to annotate."""
+"""Records to documents, rejects and facets."""
 
-from pyspark.sql import DataFrame, Window
+from collections.abc import Mapping, Sequence
+
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from ttr_spark.tables import DOCUMENTS, REJECTS, TABLE_PREFIX
+from ttr_spark.formats.files import OTHER_LANGUAGE, other_language_detail
+from ttr_spark.stages.batches import frame_of
+from ttr_spark.stages.duplicates import link_texts
+from ttr_spark.tables import DOCUMENT_FACETS, DOCUMENTS, REJECTS, TABLE_PREFIX
 
-_PARAGRAPHS_PER_PIECE = 64
+
+def is_foreign(language: str | None) -> Column:
+    return F.coalesce(F.col("language") != F.lit(language).cast("string"), F.lit(False))
 
 
-def list_rejects(records: DataFrame) -> DataFrame:
-    # A table's rows have no order, and their `position` is a hash.
-    position = F.when(~F.col("source").startswith(TABLE_PREFIX), F.col("position"))
-    return records.where(F.col("reason").isNotNull()).withColumn("position", position).select(*REJECTS.names)
+def list_rejects(records: DataFrame, language: str | None) -> DataFrame:
+    detail = F.format_string(other_language_detail("%s", "%s", language), "record_id", "language")
+    columns = {
+        # A table's rows have no order, and their `position` is a hash.
+        "position": F.when(~F.col("source").startswith(TABLE_PREFIX), F.col("position")),
+        "reason": F.coalesce("reason", F.lit(OTHER_LANGUAGE)),
+        "detail": F.coalesce("detail", detail),
+    }
+    rejected = records.where(F.col("reason").isNotNull() | is_foreign(language))
+    return rejected.withColumns(columns).select(*REJECTS.names)
 
 
 def without_removed(records: DataFrame, removals: DataFrame) -> DataFrame:
@@ -20,29 +34,59 @@ def without_removed(records: DataFrame, removals: DataFrame) -> DataFrame:
     return records.join(removed, (F.col("record_id") == F.col("removed_id")) & is_that_text, how="left_anti")
 
 
-def choose_documents(records: DataFrame) -> DataFrame:
-    """One for each text. Which copy names it never depends on the order of files."""
-    texts = (
-        records.where(F.col("text_id").isNotNull())
-        .groupBy("text_id")
+def choose_documents(records: DataFrame, language: str | None, duplicates_by: Sequence[str]) -> DataFrame:
+    """Of its copies, a document has the longest text, the earliest year and all facets."""
+    usable = records.where(F.col("text_id").isNotNull() & ~is_foreign(language))
+    if duplicates_by and (groups := link_texts(usable, duplicates_by)) is not None:
+        usable = usable.join(groups, "text_id", how="left")
+    else:
+        usable = usable.withColumns({"group": F.col("text_id"), "kinds": F.array().cast("array<string>")})
+    best = F.struct((-F.col("characters")).alias("shortness"), "record_id", "text_id", "source", "title")
+    documents = (
+        usable.fillna({"characters": 0})
+        .groupBy(F.coalesce("group", "text_id"))
         .agg(
-            F.min(F.struct("record_id", "source", "title")).alias("least"),
+            F.min(best).alias("best"),
             F.min("year").alias("year"),
             F.count("*").alias("copies"),
+            F.min("doi").alias("doi"),
+            F.array_sort(F.collect_set("record_id")).alias("record_ids"),
+            _all_of("kinds").alias("merged_by"),
+            _all_of("facets").alias("facets"),
         )
-        .select("text_id", "least.*", "year", "copies")
+        .select("best.*", "year", "copies", "doi", "record_ids", "merged_by", "facets")
     )
     id_is_shared = F.count("*").over(Window.partitionBy("record_id")) > 1
     suffix = F.when(id_is_shared, F.lower(F.hex("text_id")))
-    return texts.withColumn("doc_id", F.concat_ws("~", "record_id", suffix)).select(*DOCUMENTS.names)
+    return documents.withColumn("doc_id", F.concat_ws("~", "record_id", suffix)).select(*DOCUMENTS.names)
 
 
-def list_paragraphs(records: DataFrame) -> DataFrame:
-    """Each text's paragraphs once, spread evenly, even if one file or one document holds most of them."""
-    return (
-        records.select("text_id", F.posexplode("paragraphs").alias("paragraph", "text"))
-        .withColumn("piece", F.floor(F.col("paragraph") / _PARAGRAPHS_PER_PIECE))
-        .repartition("text_id", "piece")
-        .dropDuplicates(["text_id", "piece", "paragraph"])
-        .select("text_id", "paragraph", "text")
+def sample_documents(documents: DataFrame, count: int) -> DataFrame:
+    """Ids are hashes, so the least are a random draw that a larger one contains."""
+    return documents.orderBy("text_id").limit(count)
+
+
+def list_document_facets(documents: DataFrame, preferred_names: Mapping[str, str]) -> DataFrame:
+    """`preferred_names` goes by lower-cased variants. An empty one drops the name."""
+    parts = F.split("entry", ":", 2)
+    facets = documents.select("doc_id", F.explode("facets").alias("entry")).select(
+        "doc_id", parts[0].alias("facet"), parts[1].alias("value")
     )
+    if preferred_names:
+        rows = pa.table({"variant": list(preferred_names), "preferred": list(preferred_names.values())})
+        names = F.broadcast(frame_of(documents.sparkSession, rows, "variant string, preferred string"))
+        facets = facets.join(names, F.lower("value") == F.col("variant"), how="left")
+        facets = facets.withColumn("value", F.coalesce("preferred", "value")).where(F.col("value") != "")
+    facets = facets.withColumn("key", F.lower("value"))
+    spellings = (
+        facets.groupBy("facet", "key", "value")
+        .count()
+        .groupBy("facet", "key")
+        .agg(F.max(F.struct("count", "value"))["value"].alias("value"))
+    )
+    named = facets.select("doc_id", "facet", "key").distinct().join(spellings, ["facet", "key"], how="inner")
+    return named.select(*DOCUMENT_FACETS.names)
+
+
+def _all_of(lists: str) -> Column:
+    return F.array_sort(F.array_distinct(F.flatten(F.collect_set(lists))))

@@ -2,16 +2,17 @@
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
 
 from ttr_spark.config.settings import Settings
-from ttr_spark.stages.batches import Source, map_batches
+from ttr_spark.stages.batches import Source
+from ttr_spark.stages.shuffle import aggregate, summing
+from ttr_spark.stages.sinks import Mapped
 from ttr_spark.tables import INDEX_VECTORS
 from ttr_spark.terms.mentions import lower_case
 from ttr_spark.vectors.index import element_ids
 
 
-def list_index_vectors(sentences: Source, settings: Settings) -> DataFrame:
+def list_index_vectors(sentences: Source, settings: Settings, buckets: int) -> Mapped:
     space = settings.space()
 
     def distinct_elements(batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -20,10 +21,13 @@ def list_index_vectors(sentences: Source, settings: Settings) -> DataFrame:
         codes = words.indices.to_numpy() * np.int64(len(tags.dictionary)) + tags.indices.to_numpy()
         pairs = pa.array(codes).unique().to_numpy()
         word, tag = np.divmod(pairs, max(1, len(tags.dictionary)))
-        return pa.record_batch({"word": words.dictionary.take(word), "tag": tags.dictionary.take(tag)})
+        words = pa.DictionaryArray.from_arrays(word, words.dictionary)
+        tags = pa.DictionaryArray.from_arrays(tag, tags.dictionary)
+        columns = [element_ids(words, tags), words.dictionary_decode(), tags.dictionary_decode()]
+        return pa.record_batch(columns, ["element_id", "word", "tag"])
 
     def with_vectors(batch: pa.RecordBatch) -> pa.RecordBatch:
-        ids = element_ids(batch["word"].dictionary_encode(), batch["tag"].dictionary_encode())
+        ids = batch["element_id"].to_numpy()
         starts = pa.array(np.arange(len(ids) + 1) * space.nonzeros, pa.int32())
         positions, signs = (pa.ListArray.from_arrays(starts, part.ravel()) for part in space.vectors(ids))
         return pa.record_batch(
@@ -31,5 +35,12 @@ def list_index_vectors(sentences: Source, settings: Settings) -> DataFrame:
         )
 
     tagged = sentences.select(settings.context_column, "tags")
-    elements = map_batches(tagged, distinct_elements, "word string, tag string", megabytes=32).distinct()
-    return map_batches(elements, with_vectors, INDEX_VECTORS.schema())
+    distinct = summing(("element_id", "word", "tag"))
+    return aggregate(
+        [(tagged, distinct_elements)],
+        "element_id",
+        distinct,
+        with_vectors,
+        INDEX_VECTORS.schema(),
+        buckets=buckets,
+    )

@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame
 
 from ttr_spark.config.settings import Settings
-from ttr_spark.stages.batches import Batches, Source, as_batch, collect_arrow, map_batches, map_stream
+from ttr_spark.stages.batches import Batches, Source, as_batch, collect_arrow, map_batches
+from ttr_spark.stages.sinks import Mapped
 from ttr_spark.tables import CONTEXT_VECTORS, KNN_SCORES
 from ttr_spark.vectors.neighbours import ReferenceSet, choose_k
 from ttr_spark.vectors.sums import from_lists
@@ -21,7 +21,7 @@ def neighbour_counts(settings: Settings, references: int) -> list[int]:
     return list(dict.fromkeys(settings.k or from_shares or [choose_k(references)]))
 
 
-def score_by_neighbours(vectors: Source, is_technology: Mapping[int, bool], settings: Settings) -> DataFrame:
+def score_by_neighbours(vectors: Source, is_technology: Mapping[int, bool], settings: Settings) -> Mapped:
     """`is_technology` is the reference set, by `term_id`."""
     ids = pa.array(list(is_technology), pa.int64())
     labelled = map_batches(
@@ -31,7 +31,7 @@ def score_by_neighbours(vectors: Source, is_technology: Mapping[int, bool], sett
     ks = neighbour_counts(settings, len(is_technology))
     # PySpark broadcasts a large closure by itself, and this way works under Spark Connect too.
     kernel = partial(_score, references=references, is_technology=is_technology, ks=ks, settings=settings)
-    return map_stream(vectors, kernel, KNN_SCORES.schema(), megabytes=16)
+    return Mapped(vectors, kernel, KNN_SCORES.schema(), megabytes=16)
 
 
 def _score(

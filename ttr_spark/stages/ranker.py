@@ -9,7 +9,8 @@ from pyspark.sql import functions as F
 
 from ttr_spark.ranking.features import describe_terms
 from ttr_spark.ranking.model import Ranker
-from ttr_spark.stages.batches import Batches, as_batch, collect_arrow, map_batches, map_stream
+from ttr_spark.stages.batches import Batches, Source, as_batch, collect_arrow, map_batches, map_stream
+from ttr_spark.stages.sinks import Mapped
 from ttr_spark.tables import RANKER_SCORES, TERM_FEATURES
 
 _HEAD_SUMS = {"head_phrases": "is_phrase", "head_cued": "is_cued_phrase"}
@@ -47,8 +48,8 @@ class SparkTerms:
         return as_batch(collect_arrow(best_of_each.orderBy(F.desc("score"), "term_id").limit(count)))
 
 
-def score_terms(features: DataFrame, model: bytes) -> DataFrame:
-    return map_stream(features, partial(_score, model=model), RANKER_SCORES.schema())
+def score_terms(features: Source, model: bytes) -> Mapped:
+    return Mapped(features, partial(_score, model=model), RANKER_SCORES.schema())
 
 
 def _best(batches: Batches, model: bytes, count: int) -> Batches:

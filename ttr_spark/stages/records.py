@@ -7,39 +7,41 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
-from ttr_spark.formats.files import INTERRUPTIONS, read_file, share_out
+from ttr_spark.formats.files import INTERRUPTIONS, read_file
 from ttr_spark.formats.records import Columns
-from ttr_spark.stages.batches import Batches, frame_of, map_stream
+from ttr_spark.stages.batches import Batches, frame_of
+from ttr_spark.stages.sharing import share_out, task_slots
+from ttr_spark.stages.sinks import Mapped
 from ttr_spark.storage.listing import InputFile
 from ttr_spark.tables import RECORDS, TABLE_PREFIX, arrow_schema
 
 _BYTES_PER_TASK = 16 * 2**20
-_FILES_PER_TASK = 2000
 _CHARACTERS_PER_BATCH = 8_000_000
 _ROWS_PER_BATCH = 20_000
 
 
 def parse_files(
     spark: SparkSession, files: Sequence[InputFile], columns: Columns, *, reader: str, run_id: int
-) -> DataFrame:
-    tasks = 1 + sum(file.size for file in files) // _BYTES_PER_TASK + len(files) // _FILES_PER_TASK
-    groups = share_out(files, tasks)
+) -> Mapped:
+    groups = share_out({file: file.size for file in files}, task_slots(spark), _BYTES_PER_TASK)
     schema = arrow_schema(RECORDS.schema())
 
     def parse(numbers: Batches) -> Iterator[pa.RecordBatch]:
         rows: list[dict[str, Any]] = []
         characters = 0
-        for file in (file for batch in numbers for n in batch["id"].to_pylist() for file in groups[n]):
+        for file, share in (
+            piece for batch in numbers for n in batch["id"].to_pylist() for piece in groups[n]
+        ):
             origin = {"source": file.source, "stamp": file.stamp, "reader": reader, "run_id": run_id}
-            for row in read_file(file, columns):
+            for row in read_file(file, columns, share):
                 rows.append(row | origin)
-                characters += sum(map(len, row.get("paragraphs", ())))
+                characters += row.get("characters", 0)
                 if characters >= _CHARACTERS_PER_BATCH or len(rows) >= _ROWS_PER_BATCH:
                     yield pa.RecordBatch.from_pylist(rows, schema)
                     rows, characters = [], 0
         yield pa.RecordBatch.from_pylist(rows, schema)
 
-    return map_stream(spark.range(len(groups), numPartitions=len(groups)), parse, RECORDS.schema())
+    return Mapped(spark.range(len(groups), numPartitions=len(groups)), parse, RECORDS.schema())
 
 
 def superseded_records(records: DataFrame, *, mirror: bool, gone: Sequence[str]) -> DataFrame:

@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from ttr_spark.stages.batches import collect_arrow, frame_of
+from ttr_spark.stages.batches import Source, collect_arrow, frame_of, map_batches
 from ttr_spark.terms.cues import with_plurals
 from ttr_spark.terms.keys import to_form
 from ttr_spark.terms.labelling import TECHNOLOGY, standing_label
 from ttr_spark.terms.vocabulary import keys_of
+from ttr_spark.vectors.counts import ContextCounts
 from ttr_spark.vectors.index import TAG_BITS, word_ids
 
 Rows = list[dict[str, Any]]
@@ -45,9 +48,7 @@ def match_labels(labels: Sequence[Mapping[str, Any]], variants: DataFrame, *, me
     ]
 
 
-def add_weak_labels(
-    given: Rows, terms: DataFrame, term_mentions: DataFrame, cue_words: Sequence[str]
-) -> Rows:
+def add_weak_labels(given: Rows, terms: DataFrame, context_counts: Source, cue_words: Sequence[str]) -> Rows:
     """Technologies are the terms most often followed by a cue word; others, common ones that never are."""
     present = [row for row in given if row["term_id"] is not None]
     technologies = sum(row["label"] == TECHNOLOGY for row in present)
@@ -55,8 +56,8 @@ def add_weak_labels(
         return given
 
     cues = with_plurals(cue_words)
-    precedes_cue = F.shiftright("right_1", TAG_BITS).isin(word_ids(cues).tolist())
-    cue_counts = term_mentions.where(precedes_cue).groupBy("term_id").agg(F.count("*").alias("cues"))
+    count = partial(_count_cues, cue_ids=word_ids(cues))
+    cue_counts = map_batches(context_counts, count, "term_id bigint, cues bigint").localCheckpoint()
     counted = terms.join(cue_counts, "term_id", how="left").fillna({"cues": 0})
     ends_in_cue = F.substring_index(F.lower("term"), " ", -1).isin(cues)
     taken = {row["term_id"] for row in present}
@@ -80,3 +81,12 @@ def add_weak_labels(
         sampled = uncued.orderBy(F.least("frequency", F.lit(_PRIOR_MENTIONS)).desc(), "term_id")
         weak += first(sampled, technologies + len(weak), "other")
     return given + weak
+
+
+def _count_cues(rows: pa.RecordBatch, cue_ids: np.ndarray) -> pa.RecordBatch:
+    counts = ContextCounts.from_arrow(rows)
+    after = np.flatnonzero(counts.entries["offset"] == 1)
+    cued = after[np.isin(counts.entries["element"][after] >> TAG_BITS, cue_ids)]
+    owners = np.searchsorted(counts.starts, cued, side="right") - 1
+    cues = np.bincount(owners, counts.entries["count"][cued], rows.num_rows).astype(np.int64)
+    return pa.record_batch({"term_id": counts.term_ids, "cues": cues}).filter(cues > 0)

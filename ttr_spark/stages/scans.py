@@ -10,9 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
 
+from ttr_spark.formats.records import Share
+from ttr_spark.stages.sharing import share_out, task_slots
 from ttr_spark.storage import Location
 
-_BYTES_PER_TASK = 8 * 2**20
+_BYTES_PER_TASK = 16 * 2**20
 _ROWS_PER_BATCH = 5000
 
 
@@ -29,19 +31,19 @@ class Scan:
 
     def tasks(self) -> tuple[DataFrame, "Reader"]:
         """A row for each task, and what turns those rows into the table's."""
-        files = sorted(self.file_sizes, key=lambda file: -self.file_sizes[file])
-        count = max(1, min(len(files), 1 + sum(self.file_sizes.values()) // _BYTES_PER_TASK))
-        groups = [files[task::count] for task in range(count)]
-        return self.spark.range(count, numPartitions=count), Reader(groups, self.columns)
+        groups = share_out(self.file_sizes, task_slots(self.spark), _BYTES_PER_TASK)
+        return self.spark.range(len(groups), numPartitions=len(groups)), Reader(groups, self.columns)
 
 
 @dataclass(frozen=True)
 class Reader:
-    groups: list[list[Location]]
+    groups: list[list[tuple[Location, Share]]]
     columns: tuple[str, ...]
 
     def __call__(self, tasks: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for file in (file for rows in tasks for task in rows["id"].to_pylist() for file in self.groups[task]):
+        numbers = (number for rows in tasks for number in rows["id"].to_pylist())
+        for file, share in (piece for number in numbers for piece in self.groups[number]):
             with file.open("rb") as stream:
                 parquet = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
-                yield from parquet.iter_batches(_ROWS_PER_BATCH, columns=self.columns, use_threads=False)
+                row_groups = list(filter(share.holds, range(parquet.num_row_groups)))
+                yield from parquet.iter_batches(_ROWS_PER_BATCH, row_groups, self.columns, use_threads=False)

@@ -2,6 +2,8 @@
 
 import uuid
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,30 +12,57 @@ from pyspark.sql import DataFrame
 
 from ttr_spark.stages.batches import Batches, Source, map_stream
 from ttr_spark.storage import Location
-from ttr_spark.tables import arrow_schema
+from ttr_spark.tables import Table, arrow_schema
+
+_FILE_BYTES = 64 * 2**20
+_ROW_GROUP_BYTES = 16 * 2**20
 
 
-def map_to_files(
-    source: Source,
-    kernel: Callable[[pa.RecordBatch], pa.RecordBatch],
-    schema: str,
-    *,
-    folder: Location,
-    megabytes: int = 8,
-) -> DataFrame:
-    """As `map_batches`, but gives a row for each task's file. A failed attempt's file is never listed."""
-    wanted = arrow_schema(schema)
+@dataclass(frozen=True)
+class Mapped:
+    """The arguments of `map_stream`, for a stage whose last step is a kernel."""
 
-    def write(batches: Batches) -> Iterator[pa.RecordBatch]:
-        path, rows = folder / f"part-{uuid.uuid4()}.snappy.parquet", 0
-        if isinstance(folder, Path):
-            folder.mkdir(exist_ok=True)
-        with path.open("wb") as stream:
-            with pq.ParquetWriter(stream, wanted) as writer:
-                for batch in map(kernel, batches):
-                    writer.write_batch(batch.select(wanted.names).cast(wanted))
-                    rows += batch.num_rows
-            size = stream.tell()
-        yield pa.record_batch({"name": [path.name], "bytes": [size], "rows": [rows]})
+    source: Source
+    kernel: Callable[[Batches], Batches]
+    schema: str
+    megabytes: int = 8
 
-    return map_stream(source, write, "name string, bytes bigint, rows bigint", megabytes=megabytes)
+    @classmethod
+    def of(cls, frame: DataFrame, table: Table) -> "Mapped":
+        declared = [(column.name, column.type) for column in table.columns]
+        if frame.dtypes != declared:
+            raise TypeError(f"{table.name} is declared as {declared}, but its stage gave {frame.dtypes}")
+        return cls(frame, iter, table.schema())
+
+    def frame(self) -> DataFrame:
+        return map_stream(self.source, self.kernel, self.schema, megabytes=self.megabytes)
+
+    def files(self, folder: Location) -> DataFrame:
+        """A row for each file that it writes. A failed attempt's files are never listed."""
+        kernel, wanted = self.kernel, arrow_schema(self.schema)
+
+        def write(batches: Batches) -> Iterator[pa.RecordBatch]:
+            rows = (batch.select(wanted.names).cast(wanted) for batch in kernel(batches) if batch.num_rows)
+            for first in rows:
+                yield _write_file(chain([first], rows), wanted, folder)
+
+        return map_stream(
+            self.source, write, "name string, bytes bigint, rows bigint", megabytes=self.megabytes
+        )
+
+
+def _write_file(batches: Batches, schema: pa.Schema, folder: Location) -> pa.RecordBatch:
+    """Takes batches until the file is full."""
+    path, rows = folder / f"part-{uuid.uuid4()}.snappy.parquet", 0
+    if isinstance(folder, Path):
+        folder.mkdir(exist_ok=True)
+    with path.open("wb") as stream:
+        with pq.ParquetWriter(stream, schema) as writer:
+            for batch in batches:
+                # Tasks can share a file by its row groups.
+                writer.write_batch(batch, max(1, batch.num_rows * _ROW_GROUP_BYTES // max(1, batch.nbytes)))
+                rows += batch.num_rows
+                if stream.tell() >= _FILE_BYTES:
+                    break
+        size = stream.tell()
+    return pa.record_batch({"name": [path.name], "bytes": [size], "rows": [rows]})

@@ -16,12 +16,12 @@ def tf_idf(frequency: Column, documents: Column, all_documents: int) -> Column:
 
 
 def count_terms(
-    variants: DataFrame, term_mentions: DataFrame, *, all_documents: int, max_words: int
+    variants: DataFrame, document_terms: DataFrame, *, all_documents: int, max_words: int
 ) -> DataFrame:
     totals = variants.groupBy("term_id").agg(
         F.sum("frequency").alias("frequency"), F.sum("standalone").alias("standalone")
     )
-    spread = term_mentions.groupBy("term_id").agg(F.count_distinct("text_id").alias("documents"))
+    spread = document_terms.groupBy("term_id").agg(F.count("*").alias("documents"))
     return (
         variants.where("shown")
         .select("term_id", "term", "words", "tags")

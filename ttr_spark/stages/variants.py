@@ -25,9 +25,18 @@ def default_min_frequency(mentions: int) -> int:
 
 
 def map_variants(
-    forms: DataFrame, acronyms: DataFrame | None, vocabulary: Vocabulary, *, min_frequency: int, cased: bool
+    forms: DataFrame,
+    acronyms: DataFrame | None,
+    vocabulary: Vocabulary,
+    *,
+    min_frequency: int,
+    cased: bool,
+    are_few: bool = True,
 ) -> DataFrame:
-    """With `cased`, a term is shown as it is usually written; otherwise as its lower-cased form."""
+    """With `cased`, a term is shown as it is usually written; otherwise as its lower-cased form.
+
+    `are_few` says that the ids of the common forms fit in a broadcast.
+    """
     linked = forms.withColumns(
         {"term_key": F.col("key"), "link": F.lit("spelling"), "preferred": F.lit(None).cast("string")}
     )
@@ -53,6 +62,13 @@ def map_variants(
             )
             linked = linked.join(F.broadcast(stopped), column, how="left_anti")
 
+    linked = linked.withColumn("term_id", term_id(F.col("term_key")))
+    if min_frequency > 1:
+        # Most forms are rare, and ids alone tell which: the others' strings need not be shuffled.
+        totals = linked.groupBy("term_id").agg(F.sum("frequency").alias("total"))
+        common = totals.where(F.col("total") >= min_frequency).select("term_id")
+        linked = linked.join(F.broadcast(common) if are_few else common, "term_id", how="left_semi")
+
     is_plural = F.col("tags").endswith("NNS") | F.col("tags").endswith("NNPS")
     best_first = Window.partitionBy("term_id").orderBy(
         (F.col("key") != F.col("term_key")).asc(),
@@ -61,17 +77,9 @@ def map_variants(
     )
     whole_term = best_first.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)
     written = F.first(_without_token_gaps(F.col("spelling")) if cased else F.col("form")).over(whole_term)
-    return (
-        linked.withColumn("term_id", term_id(F.col("term_key")))
-        .withColumns(
-            {
-                "term": F.coalesce(F.max("preferred").over(whole_term), written),
-                "shown": F.row_number().over(best_first) == 1,
-                "term_frequency": F.sum("frequency").over(whole_term),
-            }
-        )
-        .where(F.col("term_frequency") >= min_frequency)
-        .select(*VARIANTS.names)
+    term = F.coalesce(F.max("preferred").over(whole_term), written)
+    return linked.withColumns({"term": term, "shown": F.row_number().over(best_first) == 1}).select(
+        *VARIANTS.names
     )
 
 

@@ -15,7 +15,8 @@ from ttr_spark.storage import META_FOLDER, Location
 from ttr_spark.storage.s3 import S3Path
 
 _CLUTTER_PREFIXES = (".", "~$", "_SUCCESS", "_committed_", "_started_")
-_CLUTTER = ("__MACOSX", "_delta_log", "_temporary", "Thumbs.db", "desktop.ini")
+_DELTA_LOG = "_delta_log"
+_CLUTTER = ("__MACOSX", _DELTA_LOG, "_temporary", "Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class InputFile:
     name: str
     size: int
     modified: int
+    # The folder of a Delta table, whose files include those of its past versions.
+    is_table: bool = False
 
     @property
     def source(self) -> str:
@@ -52,7 +55,7 @@ def list_files(location: Location, skip: Location | None) -> list[InputFile]:
     is_workspace = cache(lambda folder: os.path.isdir(root / folder / META_FOLDER))  # noqa: PTH112
     paths = dict.fromkeys(path for match in matches for path in _walk(match, skip, set()))
     return [
-        InputFile(path, _printable(str(path.relative_to(root))), *_local_status(path))
+        InputFile(path, _printable(str(path.relative_to(root))), *_local_status(path), _is_table(path))
         for path in paths
         if skip not in path.parents and not any(map(is_workspace, path.relative_to(root).parents[:-1]))
     ]
@@ -62,6 +65,8 @@ def _walk(path: Path, skip: Location | None, above: set[Path]) -> Iterator[Path]
     if not path.is_dir():
         if path.is_file() or not path.exists():  # A broken link is reported; a pipe would block.
             yield path
+    elif _is_table(path):
+        yield path
     elif (real := path.resolve()) != skip and real not in above:
         try:
             children = sorted(path.iterdir())
@@ -73,6 +78,10 @@ def _walk(path: Path, skip: Location | None, above: set[Path]) -> Iterator[Path]
                 yield from _walk(child, skip, above | {real})
 
 
+def _is_table(path: Path) -> bool:
+    return os.path.isdir(path / _DELTA_LOG)  # noqa: PTH112  # `Path.is_dir` raises if it may not look.
+
+
 def _list_objects(location: S3Path, skip: Location | None) -> list[InputFile]:
     info = location.info()
     if info.is_file:
@@ -80,14 +89,19 @@ def _list_objects(location: S3Path, skip: Location | None) -> list[InputFile]:
     parts = location.key.split("/") if location.key else []
     globs = [place for place, part in enumerate(parts) if re.search(r"[*?[]", part)]
     plain = globs[0] if globs and info.type == fs.FileType.NotFound else len(parts)
-    files, workspaces = [], set()
+    files, workspaces, tables = [], set(), set()
     for path, info in replace(location, key="/".join(parts[:plain])).listing(recursive=True):
         names = path.key.split("/")[plain:]
         if META_FOLDER in names[1:]:
             workspaces.add("/".join(names[: names.index(META_FOLDER)]) + "/")
+        if _DELTA_LOG in names[1:] and _matches(table := names[: names.index(_DELTA_LOG)], parts[plain:]):
+            tables.add("/".join(table) + "/")
         is_wanted = _matches(names, parts[plain:]) and not any(map(is_clutter, names))
         if info.is_file and is_wanted and not str(path).startswith(f"{skip}/"):
             files.append(InputFile(path, "/".join(names), *_s3_status(info)))
+    root = replace(location, key="/".join(parts[:plain]))
+    files = [file for file in files if not file.name.startswith(tuple(tables))]
+    files += [InputFile(root / name[:-1], name[:-1], 0, 0, is_table=True) for name in tables]
     outside = (file for file in files if not file.name.startswith(tuple(workspaces)))
     return sorted(outside, key=lambda file: file.name)
 

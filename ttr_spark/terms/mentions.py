@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ttr_spark.terms.hashing import xxhash64
 from ttr_spark.terms.patterns import Grammar
 from ttr_spark.vectors.index import element_ids
 from ttr_spark.vectors.windows import MAX_SIZE, offset_column
@@ -35,6 +36,7 @@ def find_mentions(
         "words": lengths.astype(np.int32),
         "char_start": char_starts[starts],
         "char_end": char_starts[ends - 1] + last_lengths,
+        "form_id": xxhash64(forms),
         "form": forms,
         "spelling": pc.if_else(pc.equal(spellings, forms), None, spellings),
         "tags": _join(tags, starts, lengths),
@@ -49,6 +51,8 @@ def find_mentions(
             places = starts + offset if offset < 0 else ends - 1 + offset
             outside = (places < edges[rows]) | (places >= edges[rows + 1])
             columns[offset_column(offset)] = pa.array(elements.take(places, mode="clip"), mask=outside)
+        else:
+            columns[offset_column(offset)] = pa.nulls(len(starts), pa.int64())
     return pa.record_batch(columns)
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ttr_spark.errors import TtrError
+from ttr_spark.text.tagged import Word, join_hyphenated
 
 _COLUMNS = 10
-_HYPHENS = ("-", "\u2010", "\u2011")
 
 
 class TaggedSentence(NamedTuple):
@@ -20,17 +20,10 @@ class TaggedSentence(NamedTuple):
     lemmas: list[str]
 
 
-class _Word(NamedTuple):
-    form: str
-    tag: str
-    lemma: str
-    touches_next: bool
-
-
 def read_conllu(path: Path) -> list[TaggedSentence]:
     """The sentences of a CoNLL-U file, plain or gzipped, with the tags of its XPOS column."""
     try:
-        sentences = [_join_hyphenated(words) for words in _parse(path)]
+        sentences = [_to_sentence(join_hyphenated(words)) for words in _parse(path)]
     except UnicodeDecodeError as error:
         raise TtrError(f"{path} is not UTF-8 text. Save it as UTF-8, as CoNLL-U requires.") from error
     except (OSError, EOFError, zlib.error) as error:
@@ -41,10 +34,10 @@ def read_conllu(path: Path) -> list[TaggedSentence]:
     return sentences
 
 
-def _parse(path: Path) -> Iterator[list[_Word]]:
+def _parse(path: Path) -> Iterator[list[Word]]:
     with path.open("rb") as file:
         is_gzipped = file.read(2) == b"\x1f\x8b"
-    words: list[_Word] = []
+    words: list[Word] = []
     with (gzip.open if is_gzipped else open)(path, "rt", encoding="utf-8-sig") as lines:
         for number, line in enumerate(lines, start=1):
             if not line.strip():
@@ -57,7 +50,7 @@ def _parse(path: Path) -> Iterator[list[_Word]]:
         yield words
 
 
-def _parse_word(line: str, path: Path, number: int) -> _Word | None:
+def _parse_word(line: str, path: Path, number: int) -> Word | None:
     """The word on a line, or None for a multiword token ("3-4") or an empty node ("3.1")."""
     fields = line.rstrip("\n").split("\t")
     if len(fields) != _COLUMNS:
@@ -78,34 +71,8 @@ def _parse_word(line: str, path: Path, number: int) -> _Word | None:
             f"{path}, line {number}: {form[:20]!r} has no tag in the XPOS column (the fifth). "
             "Use a treebank with Penn tags there."
         )
-    return _Word(form, tag, "" if lemma == "_" != form else lemma, "SpaceAfter=No" in misc)
+    return Word(form, tag, "" if lemma == "_" != form else lemma, "SpaceAfter=No" in misc)
 
 
-def _join_hyphenated(words: list[_Word]) -> TaggedSentence:
-    """Undo the treebanks' split at hyphens, so that their tokens are the tokeniser's."""
-    sentence = TaggedSentence([], [], [])
-    first = 0
-    while first < len(words):
-        last = first
-        while _is_hyphenated(words[last : last + 3]):
-            last += 2
-        form, tag, lemma, _ = words[last]
-        if last > first:
-            stem = "".join(word.form for word in words[first:last])
-            following = words[last + 1].tag if last + 1 < len(words) else ""
-            is_modifier = tag == "NN" and following.startswith(("NN", "JJ"))
-            if is_modifier or not tag.startswith(("NN", "CD")):
-                tag, lemma = "JJ", lemma and form
-            form, lemma = stem + form, lemma and stem + lemma
-        sentence.words.append(form)
-        sentence.tags.append(tag)
-        sentence.lemmas.append(lemma)
-        first = last + 1
-    return sentence
-
-
-def _is_hyphenated(words: list[_Word]) -> bool:
-    if len(words) < 3 or words[1].form not in _HYPHENS:
-        return False
-    left, hyphen, right = words
-    return left.touches_next and hyphen.touches_next and left.form[-1].isalnum() and right.form[0].isalnum()
+def _to_sentence(words: list[Word]) -> TaggedSentence:
+    return TaggedSentence([w.form for w in words], [w.tag for w in words], [w.lemma for w in words])

@@ -3,7 +3,7 @@
 A term's entries travel as one binary value: Spark copies it whole, but an array element by element.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,15 +46,6 @@ class ContextCounts:
         packed = pa.Array.from_buffers(pa.binary(), len(self.term_ids), [None, *map(pa.py_buffer, buffers)])
         return pa.record_batch({"term_id": self.term_ids, "entries": packed})
 
-    def split(self, max_entries: int) -> "ContextCounts":
-        """The same counts in short rows, so that a batch of so many rows is bounded in bytes too."""
-        pieces = np.maximum(1, -(-np.diff(self.starts) // max_entries))
-        piece = np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)
-        starts = np.repeat(self.starts[:-1], pieces) + piece * max_entries
-        return ContextCounts(
-            np.repeat(self.term_ids, pieces), np.append(starts, self.starts[-1]), self.entries
-        )
-
 
 def count_contexts(mentions: pa.RecordBatch, offsets: Sequence[int]) -> ContextCounts:
     """One row for each term in a batch of mentions, even one whose mentions fill their sentences."""
@@ -70,22 +61,18 @@ def count_contexts(mentions: pa.RecordBatch, offsets: Sequence[int]) -> ContextC
     )
 
 
-def merge_sorted(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Sums rows that arrive in order of `term_id`, holding one batch and one unfinished term."""
-    unfinished: list[pa.RecordBatch] = []
-    for batch in batches:
-        if not batch.num_rows:
-            continue
-        parts = [*unfinished, ContextCounts.from_arrow(batch).to_arrow()]
-        counts = ContextCounts.from_arrow(pa.Table.from_batches(parts))
-        term_ids, rows = np.unique(counts.term_ids, return_inverse=True)
-        entries = counts.entries
-        merged = _sum(
-            term_ids, rows[counts.entry_rows], entries["offset"], entries["element"], entries["count"]
-        ).to_arrow()
-        unfinished = [merged.slice(merged.num_rows - 1)]
-        yield merged.slice(0, merged.num_rows - 1)
-    yield from unfinished
+def merge_counts(rows: pa.RecordBatch) -> pa.RecordBatch:
+    """One row for each term. Most are rare, and have one already."""
+    _, places, sizes = np.unique(rows["term_id"].to_numpy(), return_inverse=True, return_counts=True)
+    is_split = sizes[places] > 1
+    counts = ContextCounts.from_arrow(rows.filter(is_split))
+    term_ids, places = np.unique(counts.term_ids, return_inverse=True)
+    entries = counts.entries
+    merged = _sum(
+        term_ids, places[counts.entry_rows], entries["offset"], entries["element"], entries["count"]
+    )
+    parts = zip(merged.to_arrow().columns, rows.filter(~is_split).columns, strict=True)
+    return pa.record_batch([pa.concat_arrays(part) for part in parts], rows.schema.names)
 
 
 def encode_elements(elements: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -26,7 +26,17 @@ from ttr_spark.workspace.delta_log import (
     open_table,
 )
 from ttr_spark.workspace.locks import CheckHeld, lock
-from ttr_spark.workspace.manifest import TableState, is_workspace, read_manifest, write_manifest
+from ttr_spark.workspace.manifest import (
+    FORMAT_VERSION,
+    TableState,
+    is_workspace,
+    read_manifest,
+    write_manifest,
+)
+
+_PROPERTIES = {"delta.checkpointInterval": "20"}
+
+Mode = Literal["append", "overwrite"]
 
 
 def existing_workspace(location: str | Location) -> Location:
@@ -54,6 +64,7 @@ def hold_workspace(root: Location) -> Iterator["Workspace"]:
     with lock(root) as check_held:
         workspace = Workspace(root, check_held)
         workspace.discard_unrecorded()
+        workspace.migrate()
         yield workspace
 
 
@@ -124,7 +135,7 @@ class Workspace:
         self,
         table: Table,
         rows: list[dict[str, Any]] | pa.Table,
-        mode: Literal["append", "overwrite"] = "overwrite",
+        mode: Mode = "overwrite",
     ) -> None:
         """For small tables made on the driver: milliseconds here, seconds through Spark."""
         schema = _commented_schema(table)
@@ -136,8 +147,8 @@ class Workspace:
         else:
             write_deltalake(uri, data, mode="overwrite", schema_mode="overwrite", storage_options=options)
 
-    def commit_files(self, table: Table, files: Iterable[Sequence[Any]]) -> None:
-        """Replaces the table by Parquet files that are in its folder: the name, bytes and rows of each."""
+    def commit_files(self, table: Table, files: Iterable[Sequence[Any]], mode: Mode = "overwrite") -> None:
+        """Takes in Parquet files that are in the table's folder: the name, bytes and rows of each."""
         now, schema = int(time.time() * 1000), Schema.from_arrow(_commented_schema(table))
         added: list[Any] = [
             AddAction(name, size, {}, now, True, json.dumps({"numRecords": rows}))
@@ -146,10 +157,27 @@ class Workspace:
         path = self.path(table)
         self.check_held()
         if is_table(path):
-            open_table(path).create_write_transaction(added, "overwrite", schema)
+            open_table(path).create_write_transaction(added, mode, schema)
         else:
             uri, options = address(path)
-            create_table_with_add_actions(uri, schema, added, storage_options=options)
+            create_table_with_add_actions(
+                uri, schema, added, configuration=_PROPERTIES, storage_options=options
+            )
+
+    def migrate(self) -> None:
+        """From an earlier format. New columns are null in the old files, which stay as they are."""
+        if self.manifest.format_version == FORMAT_VERSION:
+            return
+        for name, state in self.manifest.tables.items():
+            delta = open_table(self.path(TABLES[name]))
+            present = {field.name for field in delta.schema().fields}
+            declared = Schema.from_arrow(_commented_schema(TABLES[name])).fields
+            if missing := [field for field in declared if field.name not in present]:
+                self.check_held()
+                delta.alter.add_columns(missing)
+                self.manifest.tables[name] = replace(state, version=delta.version())
+        self.manifest.format_version = FORMAT_VERSION
+        self.save()
 
     def discard_unrecorded(self) -> None:
         """Brings each table back to the rows that the manifest names, so that writers can read the latest."""

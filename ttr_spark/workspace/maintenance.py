@@ -9,7 +9,7 @@ from ttr_spark.workspace.delta_log import open_table
 from ttr_spark.workspace.folder import Workspace
 
 # Each run adds files to these. The others are written whole.
-_GROWING = (t.RECORDS, t.SENTENCES, t.MENTIONS, t.INDEX_VECTORS, t.RANK_HISTORY, t.RUNS)
+_GROWING = (t.RECORDS, t.PARAGRAPHS, t.SENTENCES, t.MENTIONS, t.INDEX_VECTORS, t.RANK_HISTORY, t.RUNS)
 _FILE_BYTES = 64 * 2**20
 _LOGS_KEPT = 100
 

@@ -13,7 +13,9 @@ from typing import Any
 from ttr_spark.errors import TtrError
 from ttr_spark.storage import META_FOLDER, Location, reason, write_whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# What format 1 always did. It stays so where the paper's method was pinned.
+_AS_IN_FORMAT_1 = {"clean": False, "language": "any", "duplicates_by": []}
 _MANIFESTS_KEPT = 50
 
 
@@ -45,6 +47,8 @@ class Manifest:
     settings: dict[str, Any] = field(default_factory=dict)
     inputs: list[str] = field(default_factory=list)
     labels_file: str | None = None
+    # How many documents the last run was limited to.
+    sample: int | None = None
     tables: dict[str, TableState] = field(default_factory=dict)
 
     def identities(self, names: Iterable[str]) -> dict[str, str]:
@@ -75,6 +79,8 @@ def read_manifest(root: Location) -> Manifest:
             raise TtrError(
                 f"A newer ttr-spark wrote the workspace {root}. Upgrade: pip install -U ttr-spark."
             )
+        if values["format_version"] == 1 and values["settings"].get("clean_words") is False:
+            values["settings"] |= _AS_IN_FORMAT_1
         tables = {name: TableState(**state) for name, state in values.pop("tables").items()}
         return Manifest(**values, tables=tables)
     except (ValueError, KeyError, TypeError) as error:

@@ -3,7 +3,6 @@
 import re
 import uuid
 from collections.abc import Sequence
-from typing import Literal
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -12,13 +11,6 @@ from ttr_spark.storage import Location, spark_uri
 from ttr_spark.tables import Table
 from ttr_spark.workspace.folder import Workspace
 
-# Named, since a cluster's defaults could turn on features that delta-rs, DuckDB and Polars cannot read.
-_PROPERTIES = {
-    "delta.enableDeletionVectors": "false",
-    "delta.columnMapping.mode": "none",
-    "delta.dataSkippingNumIndexedCols": "3",
-    "delta.checkpointInterval": "20",
-}
 _GLOB_CHARACTER = re.compile(r"[][{}*?\\]")
 
 
@@ -39,19 +31,6 @@ class SparkTables:
             )
         uris = (_GLOB_CHARACTER.sub(r"\\\g<0>", spark_uri(file)) for file in files)
         return self.spark.read.schema(table.schema()).parquet(*uris)
-
-    def write(
-        self, table: Table, frame: DataFrame, mode: Literal["append", "overwrite"] = "overwrite"
-    ) -> None:
-        declared = [(column.name, column.type) for column in table.columns]
-        if frame.dtypes != declared:
-            raise TypeError(f"{table.name} is declared as {declared}, but its stage gave {frame.dtypes}")
-        commented = frame.select(
-            *(F.col(c.name).alias(c.name, metadata={"comment": c.comment}) for c in table.columns)
-        )
-        writer = commented.write.format("delta").mode(mode).options(**_PROPERTIES)
-        self._workspace.check_held()
-        writer.option("overwriteSchema", mode == "overwrite").save(spark_uri(self._workspace.path(table)))
 
     def delete(self, table: Table, keys: DataFrame) -> None:
         """Removes the rows that match `keys` on all of its columns."""

@@ -1,0 +1,1 @@
+"""Trends, measures of a ranking, and agreement. No Spark here."""

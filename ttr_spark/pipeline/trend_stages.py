@@ -1,0 +1,35 @@
+"""The stages from each document's terms to trends. They do not depend on labels."""
+
+from collections import Counter
+
+from ttr_spark import tables as t
+from ttr_spark.analysis.trends import Calendar
+from ttr_spark.pipeline.context import Rows, Run, Stage
+from ttr_spark.pipeline.request import Request
+from ttr_spark.stages.trends import count_term_years, find_trends
+
+
+def trend_stages(request: Request) -> list[Stage]:
+    values = request.settings.values
+    return [
+        Stage(t.TERM_YEARS, (t.DOCUMENT_TERMS, t.DOCUMENTS), _term_years, values("incomplete_years")),
+        Stage(t.TERM_TRENDS, (t.TERM_YEARS,), _trends, values("trend_years")),
+    ]
+
+
+def _calendar(run: Run) -> Calendar:
+    documents: Counter[int] = Counter()
+    for batch in run.workspace.dataset(t.DOCUMENTS).to_batches(["year"]):
+        documents.update(
+            {row["values"]: row["counts"] for row in batch[0].drop_null().value_counts().to_pylist()}
+        )
+    return Calendar.of(documents, run.settings.incomplete_years, run.settings.trend_years)
+
+
+def _term_years(run: Run) -> Rows:
+    buckets = run.buckets(run.workspace.rows(t.DOCUMENT_TERMS) // 2)
+    return count_term_years(run.scan(t.DOCUMENT_TERMS), _calendar(run), buckets)
+
+
+def _trends(run: Run) -> Rows:
+    return find_trends(run.scan(t.TERM_YEARS), _calendar(run), run.buckets(run.workspace.rows(t.TERM_YEARS)))

@@ -1,0 +1,35 @@
+"""The columns that several tables share."""
+
+SOURCE = ("source", "string", "Path of the input file, or `table:NAME`")
+POSITION = (
+    "position",
+    "bigint",
+    "Number of the record in its file, from 1; null for a whole file or a table",
+)
+DOC_ID = ("doc_id", "string", "As in `documents`")
+FACET = ("facet", "string", "`organisation`, `country` or `class`")
+FACET_VALUE = ("value", "string", "The name, after `name_thesaurus`, in its most common letter case")
+TITLE = ("title", "string", "Title, if any")
+TEXT_ID = ("text_id", "bigint", "Hash of a document's title and text")
+PARAGRAPH = ("paragraph", "int", "Number of the paragraph in its document, from 0; a title is the first")
+SENTENCE = ("sentence", "int", "Number of the sentence in its paragraph, from 0")
+REASON = ("reason", "string", "Short code for what is wrong")
+DETAIL = ("detail", "string", "What is wrong, and what to do")
+FORM_ID = ("form_id", "bigint", "`xxhash64(form)`")
+FORM = ("form", "string", "The lower-cased words, joined by spaces")
+SPELLING = ("spelling", "string", "How the form is usually written")
+KEY = ("key", "string", "What a form shares with its spelling variants")
+TAGS = ("tags", "string", "Part-of-speech tags, joined by spaces")
+WORDS = ("words", "int", "Number of tokens")
+TERM_ID = ("term_id", "bigint", "Hash of the term's key: the same in every run and workspace")
+TERM = ("term", "string", "The term as shown")
+FREQUENCY = ("frequency", "bigint", "Mentions, nested ones included")
+STANDALONE = ("standalone", "bigint", "Mentions that no longer candidate covers")
+DOCUMENTS = ("documents", "bigint", "Documents that mention it")
+C_VALUE = ("c_value", "double", "log2(words) x (frequency - mean frequency of the terms that contain it)")
+TF_IDF = ("tf_idf", "double", "frequency x ln(all documents / documents)")
+WINDOW = ("window", "string", "Context window, such as `around-2` or `left-3-ordered`")
+LABEL = ("label", "string", "`technology`, `term`, `invalid`, or `other` (no technology, perhaps a term)")
+SCORE = ("score", "double", "How much like a technology it is")
+TERM_SCORE = ("term_score", "double", "How much like a term it is, 0 to 1; null without `invalid` labels")
+RUN_ID = ("run_id", "bigint", "The run that wrote the row")
