@@ -1,11 +1,12 @@
 """Rewrites the parts of the docs that list the tables and the settings. Run it with `make docs`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ttr_spark.config.settings import Settings
 from ttr_spark.tables import TABLES
+from ttr_spark.tables.views import VIEWS
 
 _MARK = "<!-- `make docs` writes the rest of this page. -->\n"
 _LONGEST_DEFAULT = 80
@@ -15,11 +16,16 @@ def _tables() -> Iterator[str]:
     for table in TABLES.values():
         if table.public:
             key = f" Key: {', '.join(f'`{name}`' for name in table.key)}." if table.key else ""
-            yield f"\n## {table.name}\n\n{table.grain[0].upper()}{table.grain[1:]}.{key}\n"
-            yield "| Column | Type | Meaning |\n|---|---|---|"
-            yield from (
-                f"| `{column.name}` | `{column.type}` | {column.comment} |" for column in table.columns
+            yield from _describe(
+                table.name, f"{table.grain[0].upper()}{table.grain[1:]}.{key}", table.columns
             )
+    for view in VIEWS.values():
+        yield from _describe(view.name, f"A [view](sql.md#views), with {view.grain}.", view.columns)
+
+
+def _describe(name: str, about: str, columns: Iterable[tuple[str, str, str]]) -> Iterator[str]:
+    yield f"\n## {name}\n\n{about}\n\n| Column | Type | Meaning |\n|---|---|---|"
+    yield from (f"| `{column}` | `{kind}` | {comment} |" for column, kind, comment in columns)
 
 
 def _settings() -> Iterator[str]:

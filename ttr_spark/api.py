@@ -70,12 +70,17 @@ def sql(query: str, *, workspace: str | Path) -> pa.Table:
     return WorkspaceReader(workspace).table(query)
 
 
-def export(out: str | Path, *, workspace: str | Path, top: int | None = None) -> int:
-    """Write `scored_terms` as CSV, best first, and return the number of rows."""
+def export(
+    out: str | Path, *, workspace: str | Path, top: int | None = None, format: str | None = None
+) -> int:
+    """Write `scored_terms`, best first, and return the number of rows.
+
+    `format` is csv, xlsx, jsonl or parquet, as the name says; or vosviewer, for a map and a network file.
+    """
     from ttr_spark.query.export import export_terms
     from ttr_spark.query.reader import WorkspaceReader
 
-    return export_terms(WorkspaceReader(workspace), Path(out).expanduser(), top)
+    return export_terms(WorkspaceReader(workspace), Path(out).expanduser(), top, format)
 
 
 def explain(term: str, *, workspace: str | Path) -> Explanation:
@@ -84,6 +89,103 @@ def explain(term: str, *, workspace: str | Path) -> Explanation:
     from ttr_spark.query.reader import WorkspaceReader
 
     return explain_term(WorkspaceReader(workspace), term)
+
+
+def trends(
+    terms: str | Sequence[str] = (),
+    *,
+    workspace: str | Path,
+    top: int | None = None,
+    as_of: int | None = None,
+    where: str | Sequence[str] = (),
+    trend: str | None = None,
+    all_terms: bool = False,
+    progress: Callable[[str], None] = to_stderr,
+) -> pa.Table:
+    """The trends of the technologies, or of `terms`, rising ones first. `where` is like "country=Japan"."""
+    from ttr_spark.query.reader import WorkspaceReader
+    from ttr_spark.query.trends import list_trends
+
+    return list_trends(
+        WorkspaceReader(workspace),
+        terms=_as_list(terms),
+        top=top,
+        as_of=as_of,
+        where=_as_list(where),
+        trend=trend,
+        all_terms=all_terms,
+        notify=progress,
+    )
+
+
+def report(out: str | Path, *, workspace: str | Path, title: str | None = None, quotes: bool = True) -> int:
+    """Write one self-contained HTML page, and return its bytes. `quotes` are sentences and titles."""
+    from ttr_spark.query.reader import WorkspaceReader
+    from ttr_spark.reporting.page import write_report
+
+    return write_report(WorkspaceReader(workspace), Path(out).expanduser(), title, quotes)
+
+
+def tag(texts: str | Sequence[str], *, workspace: str | Path, all_terms: bool = False) -> pa.Table:
+    """A row for each mention of a known technology in new texts, whose `doc_id` counts from 1."""
+    import pyarrow as pa
+
+    from ttr_spark.formats.decoding import storable
+    from ttr_spark.query.reader import WorkspaceReader
+    from ttr_spark.query.tagging import MARKS, Tagger
+
+    documents = ((str(number), None, storable(text)) for number, text in enumerate(_as_list(texts), 1))
+    tagged = Tagger(WorkspaceReader(workspace), all_terms=all_terms).tag(documents)
+    return pa.Table.from_pylist([mark for _, marks in tagged for mark in marks], MARKS)
+
+
+def evaluate(
+    gold: str | Path,
+    *,
+    workspace: str | Path,
+    target: str = "technologies",
+    as_published: bool = False,
+    at: Sequence[int] = (250, 1000, 5000),
+    by: str = "score",
+    progress: Callable[[str], None] = to_stderr,
+) -> pa.Table:
+    """Measure the ranking, or that of the column `by`, against a label file, for technologies or `terms`."""
+    from ttr_spark.query.reader import WorkspaceReader
+    from ttr_spark.study.evaluation import evaluate_ranking, read_gold
+
+    return evaluate_ranking(
+        WorkspaceReader(workspace),
+        read_gold(gold, progress),
+        target=target,
+        as_published=as_published,
+        at=at,
+        by=by,
+        notify=progress,
+    )
+
+
+def sweep(
+    gold: str | Path,
+    *,
+    workspace: str | Path,
+    out: str | Path | None = None,
+    windows: str | Sequence[str] = (),
+    draws: int = 3,
+    progress: Callable[[str], None] = to_stderr,
+) -> pa.Table:
+    """Measure k-nn under the paper's settings, draw figures in the folder `out`, and return `evaluations`."""
+    from ttr_spark.session.machine import check_platform
+
+    check_platform()
+    from ttr_spark.experiments.sweep import run_sweep
+    from ttr_spark.study.figures import draw_figures
+
+    root, rows = run_sweep(gold, workspace, _as_list(windows), draws, progress)
+    folder = Path(out).expanduser() if out else root / "figures"
+    progress(
+        draw_figures(rows.to_pylist(), folder) if isinstance(folder, Path) else "For figures, give --out."
+    )
+    return rows
 
 
 def suggest_labels(

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ttr_spark.cli import building, explaining, inspecting, labelling, operating, reading
+from ttr_spark.cli import analysing, building, explaining, inspecting, labelling, operating, reading, studying
 from ttr_spark.cli.output import say
 from ttr_spark.errors import StageError, TtrError
 from ttr_spark.version import __version__
@@ -18,7 +18,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"ttr-spark {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (building, inspecting, reading, explaining, labelling, operating):
+    for group in (building, inspecting, reading, explaining, analysing, labelling, operating, studying):
         group.add_commands(commands)
     return parser
 

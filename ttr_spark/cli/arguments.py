@@ -21,6 +21,15 @@ def add_command(
     return parser
 
 
+def add_group(commands: Commands, name: str, about: str) -> Commands:
+    group = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+    return group.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=["table", "csv"], default="table")
+
+
 def whole_number(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")

@@ -4,17 +4,15 @@ import shlex
 from argparse import Namespace
 
 from ttr_spark import api
-from ttr_spark.cli.arguments import Commands, add_command, positive
-from ttr_spark.cli.output import print_table, say
+from ttr_spark.cli.arguments import Commands, add_command, add_group, positive
+from ttr_spark.cli.output import print_rows, print_table, say
 from ttr_spark.results import LabelImport
 
 _MOST_ROWS_SHOWN = 50
 
 
 def add_commands(commands: Commands) -> None:
-    about = "Choose terms to label, and take the labels back."
-    group = commands.add_parser("labels", help=about, description=about, allow_abbrev=False)
-    labels = group.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    labels = add_group(commands, "labels", "Choose terms to label, take the labels back, and compare them.")
 
     parser = add_command(labels, "suggest", suggest)
     parser.add_argument("--out", required=True, metavar="FILE", help="the sheet to write: .csv or .xlsx")
@@ -23,6 +21,19 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(labels, "import", import_labels)
     parser.add_argument("file", metavar="FILE", help="a filled sheet, or any table of terms and labels")
     parser.add_argument("--by", metavar="NAME", help="who gave the labels; your user name by default")
+
+    parser = add_command(labels, "agreement", agreement, workspace=False)
+    parser.add_argument("files", nargs=2, metavar="FILE", help="two people's labels")
+
+
+def agreement(options: Namespace) -> None:
+    """Show how far two label files agree, and the disputed terms."""
+    from ttr_spark.study.evaluation import compare_labels, read_gold
+
+    measures, disputed = compare_labels(*(read_gold(file, say, "label file") for file in options.files))
+    print_rows(measures)
+    print(f"\nDisputed terms: {len(disputed):,}")
+    print_rows(disputed)
 
 
 def suggest(options: Namespace) -> None:

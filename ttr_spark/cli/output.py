@@ -4,7 +4,10 @@ import sys
 import unicodedata
 from collections.abc import Mapping, Sequence
 from numbers import Number
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 def say(message: str) -> None:
@@ -27,6 +30,15 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
 def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
     if rows:
         print_table(list(rows[0]), [list(row.values()) for row in rows])
+
+
+def print_result(rows: "pa.Table", format: str) -> None:
+    if format == "csv":
+        from ttr_spark.formats.export import write_csv
+
+        write_csv(rows.to_reader(), sys.stdout.buffer)
+    else:
+        print_table(rows.column_names, [list(row.values()) for row in rows.to_pylist()])
 
 
 def printable(text: str) -> str:

@@ -2,9 +2,10 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from ttr_spark import api
-from ttr_spark.cli.arguments import Commands, add_command, positive
+from ttr_spark.cli.arguments import Commands, add_command, add_format, positive
 from ttr_spark.cli.output import print_table, say
 
 _MOST_ROWS_SHOWN = 10_000
@@ -12,18 +13,28 @@ _MOST_ROWS_SHOWN = 10_000
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "export", export)
-    parser.add_argument("--out", required=True, metavar="FILE.csv")
+    parser.add_argument(
+        "--out", required=True, metavar="FILE", help="ends in .csv, .xlsx, .jsonl or .parquet"
+    )
+    parser.add_argument(
+        "--format",
+        choices=["csv", "xlsx", "jsonl", "parquet", "vosviewer"],
+        help="by default, as the name says",
+    )
     parser.add_argument("--top", type=positive, metavar="N", help="only the best N; all by default")
 
     parser = add_command(commands, "sql", sql)
     parser.add_argument("query", metavar="QUERY", help="in DuckDB's SQL; SHOW TABLES lists the tables")
-    parser.add_argument("--format", choices=["table", "csv"], default="table")
+    add_format(parser)
 
 
 def export(options: Namespace) -> None:
-    """Write the ranked terms as CSV, best first."""
-    count = api.export(options.out, workspace=options.workspace, top=options.top)
-    say(f"Wrote {count:,} terms to {options.out}")
+    """Write the ranked terms, best first, or a map of them for VOSviewer."""
+    from ttr_spark.query.export import network_file
+
+    count = api.export(options.out, workspace=options.workspace, top=options.top, format=options.format)
+    links = f", and their links to {network_file(Path(options.out))}" if options.format == "vosviewer" else ""
+    say(f"Wrote {count:,} terms to {options.out}{links}")
 
 
 def sql(options: Namespace) -> None:

@@ -30,7 +30,7 @@ Kinds = Annotated[list[Literal["methods", "devices", "components", "materials"]]
 Links = Annotated[list[Literal["id", "doi", "family", "text"]], _OneOrMore]
 
 # These name files or folders, and are made absolute when given.
-PATH_SETTINGS = ("model", "stop_lists", "thesaurus", "name_thesaurus", "encoder")
+PATH_SETTINGS = ("model", "ngram_stop_lists", "stop_lists", "thesaurus", "name_thesaurus", "encoder")
 
 
 def _setting(default: Any, description: str, **limits: Any) -> Any:
@@ -62,6 +62,10 @@ class Settings(BaseModel):
     annotator: Literal["builtin", "spark-nlp"] = _setting("builtin", "`builtin` or `spark-nlp`")
     model: str | None = _setting(None, "The annotator's model; see [annotators](annotators.md)")
 
+    extractor: Literal["patterns", "ngrams", "chunks"] = _setting(
+        "patterns", "Candidates are runs that fit `patterns`, all `ngrams`, or noun-phrase `chunks`"
+    )
+    ngram_stop_lists: Texts = _setting([], "Files of words that start no n-gram; function words if unset")
     patterns: Texts = _setting(
         list(DEFAULT_PATTERNS), "Tag patterns of candidates; see [terms](terms.md)", min_length=1
     )
@@ -100,8 +104,11 @@ class Settings(BaseModel):
         "Words that tend to follow a technology's name; their plurals count too",
     )
 
-    ranker: Literal["learned", "knn"] = _setting(
-        "learned", "What `score` is: `learned` (see [ranking](ranking.md)) or the paper's `knn`"
+    ranker: Literal["learned", "knn", "knn-vote", "svm", "c-value", "tf-idf", "tf", "idf", "combo-basic"] = (
+        _setting(
+            "learned",
+            "What `score` is: [`learned`](ranking.md), the paper's `knn`, or [another](method.md#rankers)",
+        )
     )
     encoder: str = _setting(
         "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9",

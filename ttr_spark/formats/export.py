@@ -15,7 +15,9 @@ _TEXT = pa.large_string()
 _NOTHING, _QUOTE, _COMMA, _LINE_END = (pa.scalar(text, _TEXT) for text in ("", '"', ",", "\r\n"))
 
 
-def write_csv(batches: pa.RecordBatchReader, stream: BinaryIO, *, bom: bool = False) -> int:
+def write_csv(
+    batches: pa.RecordBatchReader, stream: BinaryIO, *, bom: bool = False, header: bool = True
+) -> int:
     """Write a header and all rows as RFC 4180 in UTF-8, and return the number of rows.
 
     Arrow's own writer is not used because it quotes every string and refuses nested types.
@@ -23,7 +25,8 @@ def write_csv(batches: pa.RecordBatchReader, stream: BinaryIO, *, bom: bool = Fa
     names = batches.schema.names
     if bom:
         stream.write(codecs.BOM_UTF8)
-    _write_lines([_text_cells(pa.array([name], _TEXT)) for name in names], stream)
+    if header:
+        _write_lines([_text_cells(pa.array([name], _TEXT)) for name in names], stream)
     rows = 0
     for batch in batches:
         for start in range(0, batch.num_rows, _SLICE_ROWS):
@@ -33,7 +36,7 @@ def write_csv(batches: pa.RecordBatchReader, stream: BinaryIO, *, bom: bool = Fa
     return rows
 
 
-def _is_id_column(name: str, kind: pa.DataType) -> bool:
+def is_id_column(name: str, kind: pa.DataType) -> bool:
     """Whether a column holds 64-bit ids, which lose digits when they are taken for numbers."""
     return name.lower().endswith("_id") and kind in (pa.int64(), pa.uint64())
 
@@ -51,7 +54,7 @@ def _cells(name: str, column: pa.Array) -> pa.Array:
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     kind = column.type
-    if _is_id_column(name, kind):
+    if is_id_column(name, kind):
         return _quoted(column.cast(_TEXT))
     if kind in (pa.string(), pa.large_string(), pa.string_view()):
         return _text_cells(column.cast(_TEXT))

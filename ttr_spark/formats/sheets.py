@@ -9,13 +9,12 @@ import pyarrow as pa
 from ttr_spark.errors import TtrError
 from ttr_spark.formats.export import write_csv
 from ttr_spark.formats.labels import TERM_ID_PREFIX
-from ttr_spark.formats.xlsx import import_openpyxl
+from ttr_spark.formats.xlsx import import_openpyxl, set_cell
 
 _CHOICES = "technology,term,invalid"
 _WIDTHS = {"term": 36, "label": 14, "term_id": 24}
 _EXAMPLE_WIDTH = 70
 _OTHER_WIDTH = 12
-_NOT_IN_XML = dict.fromkeys([*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0xFFFE, 0xFFFF], " ")
 
 
 def check_sheet_name(path: Path) -> None:
@@ -58,13 +57,7 @@ def _write_workbook(rows: pa.Table, stream: BinaryIO, name: str) -> None:
         is_example = column_name.startswith("example")
         alignment = openpyxl.styles.Alignment(vertical="top", wrap_text=is_example)
         for row, value in enumerate([column_name, *rows.column(number - 1).to_pylist()], 1):
-            cell = sheet.cell(row, number)
-            cell.alignment = alignment
-            cell.value = (value.translate(_NOT_IN_XML) or None) if isinstance(value, str) else value
-            if isinstance(cell.value, str):
-                # openpyxl takes "=..." for a formula and "#N/A" for an error; Excel does so on editing.
-                cell.data_type = "s"
-                cell.quotePrefix = True
+            set_cell(sheet.cell(row, number), value).alignment = alignment
         heading = sheet.cell(1, number)
         heading.font = openpyxl.styles.Font(bold=True)
         letter = heading.column_letter

@@ -1,14 +1,16 @@
-"""Reading Excel workbooks through openpyxl, an optional dependency."""
+"""Excel workbooks through openpyxl, an optional dependency."""
 
 import importlib
 import io
 import warnings
 from datetime import datetime, time
 from types import ModuleType
+from typing import Any
 
 from ttr_spark.errors import TtrError
 
 ZIP_SIGNATURE = b"PK\x03\x04"
+_NOT_IN_XML = dict.fromkeys([*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0xFFFE, 0xFFFF], " ")
 
 
 def import_openpyxl(name: str) -> ModuleType:
@@ -19,6 +21,15 @@ def import_openpyxl(name: str) -> ModuleType:
             f"{name} is an Excel workbook, which needs openpyxl. "
             "Run `pip install 'ttr-spark[xlsx]'`, or use a .csv file."
         ) from None
+
+
+def set_cell(cell: Any, value: object) -> Any:
+    cell.value = (value.translate(_NOT_IN_XML) or None) if isinstance(value, str) else value
+    if isinstance(cell.value, str):
+        # openpyxl takes "=..." for a formula and "#N/A" for an error; Excel does so on editing.
+        cell.data_type = "s"
+        cell.quotePrefix = True
+    return cell
 
 
 def read_worksheets(name: str, data: bytes) -> list[list[list[str]]]:

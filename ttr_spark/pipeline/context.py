@@ -61,16 +61,16 @@ class Run:
     def buckets(self, rows: int) -> int:
         return count_buckets(rows, task_slots(self.tables.spark))
 
-    def term_mentions(self) -> TermMentions:
-        if self.workspace.rows(VARIANTS) <= _MOST_FORMS_IN_A_TASK:
-            return TermMentions(self.scan(MENTIONS), self.workspace.files(VARIANTS))
-        return TermMentions(self.joined_mentions())
+    def term_mentions(self, unstored: Mapped | None = None) -> TermMentions:
+        """Those of the table, or else those that a stage would write."""
+        if self.workspace.rows(VARIANTS) > _MOST_FORMS_IN_A_TASK:
+            return TermMentions(self.joined_mentions(unstored))
+        return TermMentions(unstored or self.scan(MENTIONS), self.workspace.files(VARIANTS))
 
-    def joined_mentions(self) -> DataFrame:
+    def joined_mentions(self, unstored: Mapped | None = None) -> DataFrame:
         """The mentions that belong to a term, with its `term_id`."""
-        return self.read(MENTIONS).join(
-            self.read(VARIANTS).select("form_id", "term_id"), "form_id", how="inner"
-        )
+        mentions = unstored.frame() if unstored else self.read(MENTIONS)
+        return mentions.join(self.read(VARIANTS).select("form_id", "term_id"), "form_id", how="inner")
 
 
 @dataclass(frozen=True)

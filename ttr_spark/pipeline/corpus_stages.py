@@ -23,7 +23,7 @@ from ttr_spark.storage import Location
 from ttr_spark.vectors.windows import WINDOWS
 from ttr_spark.workspace.manifest import fingerprint
 
-_CANDIDATE_SETTINGS = ("patterns", "max_words", "min_characters", "clean_words")
+_CANDIDATE_SETTINGS = ("extractor", "patterns", "max_words", "min_characters", "clean_words")
 # About a fifth of them pass the frequency floor.
 _MOST_FORMS_TO_BROADCAST = 20_000_000
 _SPACE_SETTINGS = ("dimensions", "nonzeros", "seed")
@@ -39,7 +39,8 @@ def corpus_stages(request: Request) -> list[Stage]:
             t.MENTIONS,
             (t.SENTENCES,),
             lambda run: _extract(run, run.scan(t.SENTENCES)),
-            values(*_CANDIDATE_SETTINGS, "context_word", "reach") | {"trim_words": settings.trimmed},
+            values(*_CANDIDATE_SETTINGS, "context_word", "reach")
+            | {"trim_words": settings.trimmed, "stop_words": request.ngram_stop_words},
             update=by_text(t.MENTIONS, t.SENTENCES, _extract),
             extend=by_file(t.MENTIONS, t.SENTENCES, _extract),
         ),
@@ -103,7 +104,7 @@ def _extend_acronyms(run: Run, added: list[Location]) -> None:
 
 
 def _extract(run: Run, sentences: Source) -> Rows:
-    return extract_mentions(sentences, run.settings)
+    return extract_mentions(sentences, run.settings, run.request.ngram_stop_words)
 
 
 def _acronyms(run: Run) -> DataFrame:

@@ -11,12 +11,12 @@ from pyspark.sql import DataFrame
 from ttr_spark.annotators import Annotator, choose_annotator
 from ttr_spark.config.loading import Overrides, check_settings, choose_overrides
 from ttr_spark.config.settings import Settings
+from ttr_spark.config.word_files import read_ngram_stop_words, read_preferred_names, read_vocabulary
 from ttr_spark.errors import TtrError
 from ttr_spark.formats.extras import installed_extras
 from ttr_spark.formats.files import READER_VERSION
 from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.formats.records import Columns
-from ttr_spark.formats.word_lists import read_stop_list, read_thesaurus
 from ttr_spark.pipeline.inputs import check_columns, find_inputs, is_frame, name_frames, name_input
 from ttr_spark.pipeline.steps import STEPS
 from ttr_spark.ranking.encoder import Encoder, load_encoder
@@ -50,8 +50,8 @@ class Request:
     settings: Settings
     annotator: Annotator
     vocabulary: Vocabulary
-    # Of facets, by their lower-cased variants.
     preferred_names: dict[str, str]
+    ngram_stop_words: list[str]
     encoder: Encoder | None
     columns: Columns
     # All that the workspace is to remember, and the files and catalog tables to look at now.
@@ -115,8 +115,9 @@ def check_request(root: Location, manifest: Manifest, arguments: Arguments, prog
         overrides,
         settings,
         choose_annotator(settings.annotator, settings.model),
-        read_vocabulary(settings),
-        _read_names(settings.name_thesaurus),
+        read_vocabulary(settings, read_submitted),
+        read_preferred_names(settings, read_submitted),
+        read_ngram_stop_words(settings, read_submitted),
         load_encoder(settings.encoder) if settings.ranker == "learned" else None,
         columns,
         inputs,
@@ -131,17 +132,8 @@ def check_request(root: Location, manifest: Manifest, arguments: Arguments, prog
     )
 
 
-def read_vocabulary(settings: Settings) -> Vocabulary:
-    def read(path: str, what: str) -> bytes:
-        return read_bytes(submitted_file(path), what)
-
-    stop_terms = list(settings.stop_terms)
-    for path in settings.stop_lists:
-        stop_terms += read_stop_list(path, read(path, "stop list (setting stop_lists)"))
-    thesaurus = []
-    if settings.thesaurus:
-        thesaurus = read_thesaurus(settings.thesaurus, read(settings.thesaurus, "thesaurus"))
-    return Vocabulary.build(stop_terms, thesaurus, merge_variants=settings.merge_variants)
+def read_submitted(path: str, what: str) -> bytes:
+    return read_bytes(submitted_file(path), what)
 
 
 def _check_sample(sample: int | None, manifest: Manifest, root: Location) -> None:
@@ -149,11 +141,6 @@ def _check_sample(sample: int | None, manifest: Manifest, root: Location) -> Non
         raise TtrError(f"sample is {sample}. Give 1 or more, or leave it out for all documents.")
     if sample and not manifest.sample and SENTENCES.name in manifest.tables:
         raise TtrError(f"A sample would replace the whole corpus in {root}. Give it a workspace of its own.")
-
-
-def _read_names(path: str | None) -> dict[str, str]:
-    pairs = read_thesaurus(path, read_bytes(submitted_file(path), "name thesaurus")) if path else []
-    return {variant.lower(): preferred for variant, preferred in pairs}
 
 
 def _read_labels(

@@ -21,7 +21,7 @@ from ttr_spark.workspace.folder import Workspace, check_may_write, hold_workspac
 from ttr_spark.workspace.labels import replace_labels, save_labels
 from ttr_spark.workspace.manifest import read_manifest
 
-_NOT_DERIVED = (t.RECORDS, t.REMOVALS, t.LABELS, t.RANK_HISTORY, t.RUNS)
+_NOT_DERIVED = (t.RECORDS, t.REMOVALS, t.LABELS, t.RANK_HISTORY, t.RUNS, t.EVALUATIONS, t.SWEEP_COUNTS)
 
 
 def run_pipeline(location: str | Location, arguments: Arguments, progress: Progress) -> RunSummary:

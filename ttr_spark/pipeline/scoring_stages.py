@@ -1,6 +1,7 @@
 """The stages from labels to the ranked result. None of them reads the text."""
 
 import json
+import math
 from dataclasses import asdict
 
 from pyspark.sql import DataFrame
@@ -12,10 +13,12 @@ from ttr_spark.pipeline.request import Request
 from ttr_spark.ranking.cold_start import choose_seeds
 from ttr_spark.ranking.fitting import fit_ranker
 from ttr_spark.stages.knn import neighbour_counts, score_by_neighbours
+from ttr_spark.stages.other_rankers import score_by_combo_basic, score_by_counts, score_by_vectors
 from ttr_spark.stages.ranker import SparkTerms, list_features, score_terms
 from ttr_spark.stages.ranks import rank_terms
 from ttr_spark.stages.reference import add_weak_labels, match_labels
 from ttr_spark.terms.labelling import TECHNOLOGY
+from ttr_spark.workspace.folder import Workspace
 
 # About 200 MB as a hash table. It saves shuffling the context counts.
 _MOST_BROADCAST_TERMS = 1_000_000
@@ -23,8 +26,8 @@ _MOST_BROADCAST_TERMS = 1_000_000
 
 def scoring_stages(request: Request) -> list[Stage]:
     values = request.settings.values
-    learned = _ranker_stages(request) if request.settings.ranker == "learned" else []
-    by_ranker = (t.RANKER, t.RANKER_SCORES) if learned else ()
+    ranking = _ranker_stages(request)
+    by_ranker = tuple(stage.table for stage in ranking if stage.table != t.TERM_FEATURES)
     return [
         Stage(
             t.REFERENCE_TERMS,
@@ -33,7 +36,7 @@ def scoring_stages(request: Request) -> list[Stage]:
             values("cue_words"),
         ),
         Stage(t.KNN_SCORES, (t.CONTEXT_VECTORS, t.REFERENCE_TERMS), _knn, values("k", "neighbour_share")),
-        *learned,
+        *ranking,
         Stage(
             t.SCORED_TERMS,
             (t.TERMS, t.KNN_SCORES, t.REFERENCE_TERMS, *by_ranker),
@@ -45,6 +48,13 @@ def scoring_stages(request: Request) -> list[Stage]:
 
 def _ranker_stages(request: Request) -> list[Stage]:
     settings = request.settings
+    if settings.ranker == "knn":
+        return []
+    if settings.ranker != "learned":
+        reads = (t.TERMS, t.CONTEXT_VECTORS, t.REFERENCE_TERMS)
+        return [
+            Stage(t.OTHER_SCORES, reads, _other_scores, settings.values("ranker", "k", "neighbour_share"))
+        ]
     fitting = settings.values("shortlist", "threshold") | {
         "seeds": choose_seeds(settings.technology_kinds, settings.seed_technologies, settings.seed_others),
         "encoder": request.encoder and request.encoder.fingerprint,
@@ -63,13 +73,22 @@ def _reference(run: Run) -> None:
     run.workspace.write_rows(t.REFERENCE_TERMS, rows)
 
 
-def _reference_set(run: Run) -> dict[int, bool]:
-    rows = run.workspace.read_rows(t.REFERENCE_TERMS).to_pylist()
+def reference_set(workspace: Workspace) -> dict[int, bool]:
+    rows = workspace.read_rows(t.REFERENCE_TERMS).to_pylist()
     return {row["term_id"]: row["label"] == TECHNOLOGY for row in rows if row["term_id"] is not None}
 
 
 def _knn(run: Run) -> Rows:
-    return score_by_neighbours(run.scan(t.CONTEXT_VECTORS), _reference_set(run), run.settings)
+    return score_by_neighbours(run.scan(t.CONTEXT_VECTORS), reference_set(run.workspace), run.settings)
+
+
+def _other_scores(run: Run) -> Rows:
+    settings = run.settings
+    if settings.ranker in ("knn-vote", "svm"):
+        return score_by_vectors(run.scan(t.CONTEXT_VECTORS), reference_set(run.workspace), settings)
+    if settings.ranker == "combo-basic":
+        return score_by_combo_basic(run.read(t.TERMS), run.read(t.VARIANTS), settings.max_words)
+    return score_by_counts(run.read(t.TERMS), settings.ranker, run.workspace.rows(t.DOCUMENTS))
 
 
 def _features(run: Run) -> DataFrame:
@@ -103,17 +122,20 @@ def _ranker_scores(run: Run) -> Rows:
 
 
 def _ranks(run: Run) -> DataFrame:
-    k = neighbour_counts(run.settings, len(_reference_set(run)))[0]
+    k = neighbour_counts(run.settings, len(reference_set(run.workspace)))[0]
     is_first = (F.col("window") == run.settings.windows[0]) & (F.col("k") == k)
     knn = run.read(t.KNN_SCORES).where(is_first).select("term_id", F.col("score").alias("knn_score"))
-    if run.settings.ranker == "learned":
+    ranker, no_term_score = run.settings.ranker, F.lit(None).cast("double")
+    terms = run.read(t.TERMS) if ranker == "knn" else run.read(t.TERMS).join(knn, "term_id", how="inner")
+    if ranker == "learned":
         scores = run.read(t.RANKER_SCORES).select("term_id", "score", "term_score")
-        terms = run.read(t.TERMS).join(knn, "term_id", how="inner")
         threshold = run.workspace.read_rows(t.RANKER, "threshold")[0][0].as_py()
     else:
-        scores = knn.withColumns({"score": F.col("knn_score"), "term_score": F.lit(None).cast("double")})
-        terms = run.read(t.TERMS)
-        threshold = k / 2 if run.settings.threshold is None else run.settings.threshold
+        own = knn.withColumn("score", F.col("knn_score")) if ranker == "knn" else run.read(t.OTHER_SCORES)
+        scores = own.withColumn("term_score", no_term_score)
+        # A baseline says nothing of technologies.
+        usual = {"knn": k / 2, "knn-vote": (k + 1) / 2, "svm": 0.0}.get(ranker, math.inf)
+        threshold = usual if run.settings.threshold is None else run.settings.threshold
     return rank_terms(
         terms,
         scores,

@@ -121,6 +121,8 @@ def _obstacle(hit: Row, settings: Settings) -> str:
         return f"it is too short: the setting min_characters is {settings.min_characters}."
     if any(len(word) > MAX_WORD_CHARACTERS for word in words[first:stop]):
         return f"a token of over {MAX_WORD_CHARACTERS} characters is never part of a candidate."
+    if settings.extractor != "patterns":
+        return f"the extractor {settings.extractor!r} passes over it: its tags are {' '.join(tags)}."
     if _matches(settings.grammar(), words[first:stop], tags):
         return f"as {form!r}, which is not merged with this spelling. Ask for that."
     if _matches(Grammar(settings.patterns, max_words=settings.max_words), words[first:stop], tags):

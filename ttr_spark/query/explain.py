@@ -101,6 +101,8 @@ def _ranker_parts(reader: WorkspaceReader, term_id: int) -> list[Row]:
 
 def _knn_part(lookup: TermLookup, scored: Row, nearest: list[int], references: dict[int, Row]) -> list[Row]:
     settings = lookup.settings
+    if "other_scores" in lookup.reader.manifest.tables:
+        return [{"part": settings.ranker, "value": scored["score"], "meaning": "By the setting `ranker`"}]
     k = settings.k[0] if settings.k else choose_k(len(references), next(iter(settings.neighbour_share), None))
     voters = nearest[:k]
     technologies = sum(references[one]["label"] == TECHNOLOGY for one in voters)

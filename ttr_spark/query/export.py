@@ -2,33 +2,57 @@
 
 from pathlib import Path
 
+import pyarrow as pa
+
 from ttr_spark.errors import TtrError
 from ttr_spark.formats.export import write_csv
+from ttr_spark.formats.table_files import MOST_SHEET_ROWS, write_jsonl, write_parquet, write_xlsx
+from ttr_spark.query.files import check_top, new_file
 from ttr_spark.query.reader import WorkspaceReader
 
+_WRITERS = {"csv": write_csv, "xlsx": write_xlsx, "jsonl": write_jsonl, "parquet": write_parquet}
+_MAP_TERMS = 500
 
-def export_terms(reader: WorkspaceReader, out: Path, top: int | None) -> int:
-    if out.suffix.lower() != ".csv":
-        raise TtrError(f"Cannot export to {out}: the format is CSV. Give a name that ends in .csv.")
-    is_input = "records" in reader.manifest.tables and reader.rows(
-        "SELECT 1 FROM records WHERE source = ? LIMIT 1", [str(out.resolve())]
-    )
-    if is_input or str(out.resolve()) == reader.manifest.labels_file:
-        role = "an input" if is_input else "the label file"
-        raise TtrError(f"{out} is {role} of this workspace. Give another name.")
-    if top is not None and top < 1:
-        raise TtrError(f"top is {top}. Give 1 or more, or leave it out for all terms.")
+
+def export_terms(reader: WorkspaceReader, out: Path, top: int | None, format: str | None) -> int:
+    check_top(top)
+    format = format or out.suffix.lower().removeprefix(".")
+    if format == "vosviewer":
+        return _export_vosviewer(reader, out, top or _MAP_TERMS)
+    if format not in _WRITERS:
+        raise TtrError(
+            f"Cannot export to {out} as {format!r}. Give a name that ends in .{', .'.join(_WRITERS)}, "
+            "or --format vosviewer."
+        )
     rows = reader.stream("SELECT * FROM scored_terms WHERE rank <= ? ORDER BY rank", [top or 2**62])
-    # A failed export leaves the last one whole.
-    draft = out.with_name(f".{out.name}.draft")
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as stream:
-                count = write_csv(rows, stream)
-            draft.replace(out)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise TtrError(f"Cannot write {out}: {error.strerror or error}. Give another path.") from None
-    return count
+    if format == "xlsx" and min(top or 2**62, reader.manifest.tables["scored_terms"].rows) > MOST_SHEET_ROWS:
+        raise TtrError(f"A sheet holds {MOST_SHEET_ROWS:,} terms at most. Give --top, or another format.")
+    with new_file(reader, out) as stream:
+        return _WRITERS[format](rows, stream)
+
+
+def network_file(map_file: Path) -> Path:
+    return map_file.with_stem(map_file.stem.removesuffix("-map") + "-network")
+
+
+def _export_vosviewer(reader: WorkspaceReader, out: Path, top: int) -> int:
+    """VOSviewer lays out and clusters the map itself, and weighs the links against chance."""
+    items = reader.table(
+        """SELECT rank AS id, term AS label, s.documents AS "weight<Documents>", score AS "score<Technology>",
+               round(sum(year * y.documents) / sum(y.documents), 2) AS "score<Avg. pub. year>"
+           FROM (FROM scored_terms WHERE is_technology ORDER BY rank LIMIT ?) s
+           LEFT JOIN term_years y USING (term_id) GROUP BY ALL ORDER BY rank""",
+        [top],
+    )
+    links = reader.table(
+        """WITH items AS (SELECT term_id, rank FROM scored_terms WHERE is_technology ORDER BY rank LIMIT ?),
+           found AS (SELECT text_id, rank FROM document_terms JOIN items USING (term_id))
+           SELECT a.rank AS one, b.rank AS other, count(*) AS documents
+           FROM found a JOIN found b ON a.text_id = b.text_id AND a.rank < b.rank
+           GROUP BY ALL ORDER BY ALL""",
+        [top],
+    )
+    whole = pa.table({name: items[name] for name in items.column_names if not items[name].null_count})
+    with new_file(reader, out) as map_stream, new_file(reader, network_file(out)) as network_stream:
+        write_csv(links.to_reader(), network_stream, header=False)
+        return write_csv(whole.to_reader(), map_stream)

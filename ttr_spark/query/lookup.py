@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ttr_spark.config.loading import check_settings
+from ttr_spark.errors import TtrError
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.terms.keys import to_form
 from ttr_spark.terms.vocabulary import keys_of
@@ -52,6 +53,20 @@ class TermLookup:
         for subject, row in zip(subjects[len(texts) :], stored, strict=True):
             by_subject[subject].append(row)
         return subjects[: len(texts)], dict(by_subject)
+
+    def term_ids(self, texts: Sequence[str]) -> list[int]:
+        subjects = self.subjects(texts)
+        for text, subject in zip(texts, subjects, strict=True):
+            if isinstance(subject, str):
+                raise TtrError(f"{text!r} is not among the terms. `ttr explain` says why.")
+        return [subject for subject in subjects if isinstance(subject, int)]
+
+    def forms(self, term_ids: Iterable[int]) -> dict[int, int]:
+        """The terms, by the ids of their forms."""
+        rows = self.reader.rows(
+            f"SELECT form_id, term_id FROM variants WHERE term_id IN ({id_list(term_ids)})"
+        )
+        return {row["form_id"]: row["term_id"] for row in rows}
 
     def names(self, term_ids: Iterable[int]) -> dict[int, str]:
         rows = self.reader.rows(f"SELECT term_id, term FROM terms WHERE term_id IN ({id_list(term_ids)})")

@@ -13,7 +13,8 @@ import pyarrow as pa
 
 from ttr_spark.errors import TtrError
 from ttr_spark.storage import Location, parquet_dataset
-from ttr_spark.tables import TABLES, arrow_schema
+from ttr_spark.tables import EVALUATIONS, TABLES, arrow_schema
+from ttr_spark.tables.views import VIEWS, View
 from ttr_spark.workspace.delta_log import data_files, is_table, open_recorded
 from ttr_spark.workspace.folder import existing_workspace
 from ttr_spark.workspace.manifest import Manifest, read_manifest
@@ -49,9 +50,15 @@ class WorkspaceReader:
     ) -> pa.RecordBatchReader:
         """Tables go by their bare names."""
         words = set(re.findall(r"\w+", query.lower()))
-        for name in self.manifest.tables.keys() - self._attached:
-            if name in words or (_LISTS_TABLES.search(query) and TABLES[name].public):
-                self._attach(name)
+        if _LISTS_TABLES.search(query):
+            words |= {*VIEWS, *(name for name, table in TABLES.items() if table.public)}
+        views = [view for name, view in self._views().items() if name in words - self._attached]
+        words = words.union(*(view.reads for view in views))
+        for name in (self.manifest.tables.keys() & words) - self._attached:
+            self._attach(name)
+        for view in views:
+            self._connection.execute(f"CREATE VIEW {view.name} AS {view.sql()}")
+            self._attached.add(view.name)
         try:
             result = self._connection.sql(_quote_window_column(query), params=list(parameters) or None)
             if result is None:
@@ -68,6 +75,9 @@ class WorkspaceReader:
 
     def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
         return self.table(query, parameters).to_pylist()
+
+    def _views(self) -> dict[str, View]:
+        return {name: view for name, view in VIEWS.items() if view.reads <= self.manifest.tables.keys()}
 
     def _attach(self, name: str) -> None:
         path, version = self.root / name, self.manifest.tables[name].version
@@ -90,9 +100,11 @@ class WorkspaceReader:
         missing = re.search(r"Table with name \"?(\w+)\"? does not exist", str(error))
         if not missing:
             return f"The query failed: {error}"
-        if missing[1].lower() in TABLES:
+        if missing[1].lower() == EVALUATIONS.name:
+            return f"{self.root} has no evaluations. `ttr study sweep` makes them."
+        if missing[1].lower() in TABLES.keys() | VIEWS.keys():
             return f"{self.root} has no {missing[1]} yet. Finish a run: ttr run --workspace {self.root}"
-        public = sorted(name for name in self.manifest.tables if TABLES[name].public)
+        public = sorted([*self._views(), *(name for name in self.manifest.tables if TABLES[name].public)])
         nearest = "".join(f" Did you mean {name}?" for name in get_close_matches(missing[1], public, n=1))
         return f"There is no table {missing[1]}.{nearest} The tables are: {', '.join(public)}."
 

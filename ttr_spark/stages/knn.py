@@ -1,6 +1,6 @@
 """Context vectors to k-nn scores, against a reference set that every task holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ttr_spark.config.settings import Settings
 from ttr_spark.stages.batches import Batches, Source, as_batch, collect_arrow, map_batches
 from ttr_spark.stages.sinks import Mapped
-from ttr_spark.tables import CONTEXT_VECTORS, KNN_SCORES
+from ttr_spark.tables import CONTEXT_VECTORS, KNN_SCORES, Table
 from ttr_spark.vectors.neighbours import ReferenceSet, choose_k
 from ttr_spark.vectors.sums import from_lists
 
@@ -21,13 +21,16 @@ def neighbour_counts(settings: Settings, references: int) -> list[int]:
     return list(dict.fromkeys(settings.k or from_shares or [choose_k(references)]))
 
 
+def collect_references(rows: Source, term_ids: Iterable[int], table: Table = CONTEXT_VECTORS) -> pa.Table:
+    """The rows of these terms, by id."""
+    ids = pa.array(list(term_ids), pa.int64())
+    chosen = map_batches(rows, lambda batch: batch.filter(pc.is_in(batch["term_id"], ids)), table.schema())
+    return collect_arrow(chosen).sort_by("term_id")
+
+
 def score_by_neighbours(vectors: Source, is_technology: Mapping[int, bool], settings: Settings) -> Mapped:
     """`is_technology` is the reference set, by `term_id`."""
-    ids = pa.array(list(is_technology), pa.int64())
-    labelled = map_batches(
-        vectors, lambda batch: batch.filter(pc.is_in(batch["term_id"], ids)), CONTEXT_VECTORS.schema()
-    )
-    references = collect_arrow(labelled).sort_by("term_id")
+    references = collect_references(vectors, is_technology)
     ks = neighbour_counts(settings, len(is_technology))
     # PySpark broadcasts a large closure by itself, and this way works under Spark Connect too.
     kernel = partial(_score, references=references, is_technology=is_technology, ks=ks, settings=settings)

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from ttr_spark.stages.batches import Kernel, Source
+from ttr_spark.stages.batches import Kernel, Source, as_batch, unchanged
+from ttr_spark.stages.sinks import Mapped
 from ttr_spark.storage import Location, parquet_dataset
 from ttr_spark.tables import VARIANTS, arrow_schema
 
@@ -15,15 +16,21 @@ from ttr_spark.tables import VARIANTS, arrow_schema
 class TermMentions:
     """`source` has `term_id` already, unless `variant_files` are given."""
 
-    source: Source
+    source: Source | Mapped
     variant_files: list[Location] | None = None
 
     def through(self, kernel: Kernel, *columns: str) -> tuple[Source, Kernel]:
         """An input for `aggregate`, whose kernel is given `term_id` and these columns."""
-        if self.variant_files is None:
-            return self.source.select("term_id", *columns), kernel
-        terms = _TermsByForm(self.variant_files)
-        return self.source.select("form_id", *columns), lambda batch: kernel(terms.attach(batch))
+        source, key = self.source, "term_id" if self.variant_files is None else "form_id"
+        attach = unchanged if self.variant_files is None else _TermsByForm(self.variant_files).attach
+        if not isinstance(source, Mapped):
+            return source.select(key, *columns), lambda batch: kernel(attach(batch))
+        find = source.kernel
+
+        def from_sentences(batch: pa.RecordBatch) -> pa.RecordBatch:
+            return kernel(attach(as_batch(pa.Table.from_batches(find([batch]))).select([key, *columns])))
+
+        return source.source, from_sentences
 
 
 @dataclass

@@ -35,17 +35,22 @@ def count_terms(
 
 
 def _mean_parent_frequencies(variants: DataFrame, totals: DataFrame, max_words: int) -> DataFrame:
-    """A parent is a longer term that holds a term's words in a row."""
+    mean = (F.sum("frequency") / F.count("*")).alias("mean_parent_frequency")
+    return list_parents(variants, totals, max_words).groupBy("term_id").agg(mean)
+
+
+def list_parents(variants: DataFrame, totals: DataFrame, max_words: int, fewest_words: int = 2) -> DataFrame:
+    """Each `term_id` with each longer term that holds its words in a row: its `parent_id` and `frequency`."""
     parts = [
         F.when(
             (F.col("words") > length) & (F.col("words") >= start + length),
             F.xxhash64(F.array_join(F.slice("tokens", start + 1, length), " ")),
         )
-        for length in range(2, max_words)
+        for length in range(fewest_words, max_words)
         for start in range(max_words - length + 1)
     ]
     contained = (
-        variants.where(F.col("words") > 2)
+        variants.where(F.col("words") > fewest_words)
         .select("term_id", "words", F.split("form", " ").alias("tokens"))
         .join(totals, "term_id", how="inner")
         .select(
@@ -59,6 +64,4 @@ def _mean_parent_frequencies(variants: DataFrame, totals: DataFrame, max_words: 
         .where(F.col("term_id") != F.col("parent_id"))
         .select("term_id", "parent_id", "frequency")
         .distinct()
-        .groupBy("term_id")
-        .agg((F.sum("frequency") / F.count("*")).alias("mean_parent_frequency"))
     )

@@ -1,6 +1,6 @@
 """Each table of a workspace, once: its grain, key and columns. docs/tables.md is checked against this."""
 
-from ttr_spark.tables.analysis import TERM_TRENDS, TERM_YEARS
+from ttr_spark.tables.analysis import EVALUATIONS, SWEEP_COUNTS, TERM_TRENDS, TERM_YEARS
 from ttr_spark.tables.corpus import (
     DOCUMENT_FACETS,
     DOCUMENTS,
@@ -15,6 +15,7 @@ from ttr_spark.tables.definition import arrow_schema as arrow_schema
 from ttr_spark.tables.ranking import (
     KNN_SCORES,
     LABELS,
+    OTHER_SCORES,
     RANK_HISTORY,
     RANKER,
     RANKER_SCORES,
@@ -45,6 +46,6 @@ TABLES: dict[str, Table] = {
         *(MENTIONS, INDEX_VECTORS, FORMS, ACRONYMS, VARIANTS, DOCUMENT_TERMS, TERMS),
         *(CONTEXT_COUNTS, CONTEXT_VECTORS, TERM_YEARS, TERM_TRENDS),
         *(LABELS, REFERENCE_TERMS, KNN_SCORES, TERM_FEATURES, RANKER, RANKER_SCORES, SCORED_TERMS),
-        *(RANK_HISTORY, RUNS),
+        *(OTHER_SCORES, RANK_HISTORY, RUNS, EVALUATIONS, SWEEP_COUNTS),
     )
 }

@@ -1,7 +1,10 @@
 """The tables of trends and experiments."""
 
+from dataclasses import replace
+
 from ttr_spark.tables import columns as c
 from ttr_spark.tables.definition import declare
+from ttr_spark.tables.terms import CONTEXT_COUNTS
 
 TERM_YEARS = declare(
     "term_years",
@@ -32,3 +35,22 @@ TERM_TRENDS = declare(
     ("peak_year", "int", "The year of its surest high share"),
     ("peak_share", "double", "Its share of that year's documents"),
 )
+EVALUATIONS = declare(
+    "evaluations",
+    "one row per setting and protocol that `ttr study sweep` measured",
+    "",
+    ("experiment", "string", "`windows` (the paper's Table 4), `sizes` (its Table 5) or `baselines`"),
+    ("ranker", "string", "`knn`, `c-value` or `tf-idf`"),
+    c.WINDOW,
+    ("reference_terms", "int", "Size of the reference set"),
+    ("draw", "int", "Seed of the balanced draw, from 1; null for the whole reference set"),
+    ("neighbour_share", "double", "The paper's p; null in the column for k = 1"),
+    ("k", "int", "Number of neighbours"),
+    ("target", "string", "What counts as right: `technologies` or `terms`"),
+    ("protocol", "string", "`held-out` or `as-published`"),
+    ("n", "int", "How many of the best terms were judged"),
+    ("precision", "double", "The share of them that the gold file marks as right"),
+    ("unjudged", "double", "The share of them that it lacks, which count as wrong"),
+)
+# For five words a side, while a sweep is under way.
+SWEEP_COUNTS = replace(CONTEXT_COUNTS, name="sweep_counts")

@@ -70,6 +70,14 @@ RANKER_SCORES = declare(
     ("part_labels", "double", "It resembles the labelled technologies more than the other labelled terms"),
     ("part_repeats", "double", "It does not repeat a better term, or it replaces its own fragment"),
 )
+OTHER_SCORES = declare(
+    "other_scores",
+    "one row per term, unless `ranker` is `learned` or `knn`",
+    "term_id",
+    c.TERM_ID,
+    c.SCORE,
+    public=False,
+)
 SCORED_TERMS = declare(
     "scored_terms",
     "one row per term: the result",

@@ -14,3 +14,7 @@ def precedence(row: Mapping[str, Any]) -> tuple[Any, ...]:
 
 def standing_label(rows: Iterable[Mapping[str, Any]]) -> Mapping[str, Any]:
     return max(rows, key=precedence)
+
+
+def highest_label(labels: Iterable[str]) -> str:
+    return max(labels, key=_LOW_TO_HIGH.index)

@@ -4,14 +4,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ttr_spark.terms.extractors import Extractor
 from ttr_spark.terms.hashing import xxhash64
-from ttr_spark.terms.patterns import Grammar
 from ttr_spark.vectors.index import element_ids
 from ttr_spark.vectors.windows import MAX_SIZE, offset_column
 
 
 def find_mentions(
-    sentences: pa.RecordBatch, grammar: Grammar, *, min_characters: int, context_column: str, reach: int
+    sentences: pa.RecordBatch, grammar: Extractor, *, min_characters: int, context_column: str, reach: int
 ) -> pa.RecordBatch:
     """Context elements come from `context_column` (tokens or lemmas), up to `reach` places each side."""
     edges = np.append(0, np.cumsum(sentences["tokens"].value_lengths().to_numpy()))
@@ -20,14 +20,14 @@ def find_mentions(
     words = lower_case(tokens)
     starts, lengths = grammar.match(tags, words, edges)
 
-    forms = _join(words, starts, lengths)
+    forms = join_spans(words, starts, lengths)
     long_enough = pc.utf8_length(forms).to_numpy() >= min_characters
     forms = forms.filter(long_enough)
     starts, lengths = starts[long_enough].astype(np.int64), lengths[long_enough].astype(np.int64)
     ends = starts + lengths
     rows = np.repeat(np.arange(sentences.num_rows), np.diff(edges))[starts]
 
-    spellings = _join(_without_sentence_capitals(tokens, tags, edges), starts, lengths)
+    spellings = join_spans(_without_sentence_capitals(tokens, tags, edges), starts, lengths)
     char_starts = sentences["offsets"].flatten().to_numpy()
     last_lengths = pc.utf8_length(tokens.dictionary).to_numpy()[tokens.indices.to_numpy()[ends - 1]]
     columns = {
@@ -39,7 +39,7 @@ def find_mentions(
         "form_id": xxhash64(forms),
         "form": forms,
         "spelling": pc.if_else(pc.equal(spellings, forms), None, spellings),
-        "tags": _join(tags, starts, lengths),
+        "tags": join_spans(tags, starts, lengths),
         "standalone": _stands_alone(starts, ends),
     }
 
@@ -60,7 +60,7 @@ def lower_case(words: pa.DictionaryArray) -> pa.DictionaryArray:
     return pa.DictionaryArray.from_arrays(words.indices, pc.utf8_lower(words.dictionary))
 
 
-def _join(values: pa.DictionaryArray, starts: np.ndarray, lengths: np.ndarray) -> pa.Array:
+def join_spans(values: pa.DictionaryArray, starts: np.ndarray, lengths: np.ndarray) -> pa.Array:
     edges = np.append(0, np.cumsum(lengths))
     places = np.arange(edges[-1]) + np.repeat(starts - edges[:-1], lengths)
     parts = values.dictionary.take(values.indices.to_numpy()[places])

@@ -31,9 +31,9 @@ class ReferenceSet:
         """Of equally similar references, the earlier row is the nearer."""
         norms = _norms(vectors)
         # Sorted by norm, most tiles and blocks hold small numbers only, and fit a narrow, fast type.
-        self._rows = np.argsort(norms, kind="stable")
-        self._vectors = vectors[self._rows]
-        self._norms = norms[self._rows]
+        self.order = np.argsort(norms, kind="stable")
+        self._vectors = vectors[self.order]
+        self._norms = norms[self.order]
         self._inverse_norms = _inverse(self._norms)
         self._tiles: dict[tuple[int, type], np.ndarray] = {}
 
@@ -42,19 +42,32 @@ class ReferenceSet:
 
     def nearest(self, terms: csr_array, k: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Blocks of (term rows, reference rows, cosines), nearest first. Zero vectors have no neighbours."""
+        for rows, norms, dots in self._blocks(terms, _BLOCK_CELLS):
+            references, scaled = self._top(dots, min(k, len(self)))
+            yield rows, references, scaled / norms[:, None]
+
+    def cosines(self, terms: csr_array, scale: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Blocks of (term rows, their cosines x `scale` as whole numbers), by the references in `order`."""
+        factors = (scale * self._inverse_norms).astype(np.float32)
+        for rows, norms, dots in self._blocks(terms, _BLOCK_CELLS // 2):
+            dots = dots.astype(np.float32, copy=False)
+            dots *= factors
+            dots *= (1 / norms[:, None]).astype(np.float32)
+            yield rows, np.rint(dots, out=dots).astype(np.int32)
+
+    def _blocks(self, terms: csr_array, cells: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Of (term rows, their norms, their dot products)."""
         if not len(self):
             return
         norms = _norms(terms)
         is_dense = np.diff(terms.indptr) > _DENSE_SHARE * terms.shape[1]
-        block_rows = min(4096, max(64, _BLOCK_CELLS // len(self)))
+        block_rows = min(4096, max(64, cells // len(self)))
         for dense in (False, True):
             alike = np.flatnonzero((norms > 0) & (is_dense == dense))
             alike = alike[np.argsort(norms[alike], kind="stable")]
             for start in range(0, len(alike), block_rows):
                 rows = alike[start : start + block_rows]
-                dots = self._dots(terms[rows], norms[rows[-1]], dense)
-                references, scaled = self._top(dots, min(k, len(self)))
-                yield rows, references, scaled / norms[rows, None]
+                yield rows, norms[rows], self._dots(terms[rows], norms[rows[-1]], dense)
 
     def scores(self, terms: csr_array, is_technology: np.ndarray, ks: Sequence[int]) -> np.ndarray:
         """For each term and k, the summed cosines of the technologies among its k nearest references."""
@@ -63,6 +76,13 @@ class ReferenceSet:
         for rows, columns, cosines in self.nearest(terms, max(ks)):
             scores[rows] = np.cumsum(np.where(is_technology[columns], cosines, 0.0), axis=1)[:, last]
         return scores
+
+    def votes(self, terms: csr_array, is_technology: np.ndarray, k: int) -> np.ndarray:
+        """For each term, the technologies among its k nearest references."""
+        votes = np.zeros(terms.shape[0])
+        for rows, columns, _ in self.nearest(terms, k):
+            votes[rows] = is_technology[columns].sum(axis=1)
+        return votes
 
     def _dots(self, block: csr_array, largest_norm: float, dense: bool) -> np.ndarray:
         dots = np.empty((block.shape[0], len(self)), _exact_type(largest_norm, self._norms[-1], True))
@@ -87,7 +107,7 @@ class ReferenceSet:
         cells = np.flatnonzero(rough >= (floor - 1e-6 * np.abs(floor))[:, None])
         rows, columns = np.divmod(cells, len(self))
         scaled = dots.ravel()[cells] * self._inverse_norms[columns]
-        references = self._rows[columns]
+        references = self.order[columns]
         order = np.lexsort((references, -scaled, rows.astype(np.int16)))
         chosen = order[np.searchsorted(rows, np.arange(len(dots)))[:, None] + np.arange(k)]
         return references[chosen], scaled[chosen]

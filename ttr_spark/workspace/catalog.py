@@ -8,6 +8,7 @@ from pyspark.sql import SparkSession
 from ttr_spark.errors import TtrError
 from ttr_spark.storage import spark_uri
 from ttr_spark.tables import TABLES
+from ttr_spark.tables.views import VIEWS
 from ttr_spark.workspace.folder import Workspace
 
 
@@ -37,4 +38,6 @@ def register_tables(spark: SparkSession, workspace: Workspace, schema: str) -> i
     for table in (table for table in held if table.name not in present):
         literal = re.sub(r"(['\\])", r"\\\1", spark_uri(workspace.path(table)))
         spark.sql(f"CREATE TABLE {quoted}.{table.name} USING DELTA LOCATION '{literal}'")
+    for view in (view for view in VIEWS.values() if view.reads <= {table.name for table in held}):
+        spark.sql(f"CREATE VIEW IF NOT EXISTS {quoted}.{view.name} AS {view.sql(quoted + '.')}")
     return len(held)

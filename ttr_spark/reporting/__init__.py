@@ -1,0 +1,1 @@
+"""The HTML report. No Spark here."""

@@ -1,0 +1,1 @@
+"""What the papers measure, from a finished workspace. No Spark here."""
