@@ -1,6 +1,9 @@
+import random
+
 import pytest
 from reading import outcomes, read
 
+from ttr_spark.formats.files import to_row
 from ttr_spark.text.tagged import read_tagging
 
 
@@ -56,3 +59,27 @@ def test_vertical_columns_and_markup(line):
 def test_a_long_text_without_sentence_marks_is_cut():
     [record] = read("a.vert", "pump\tNN\n" * 2500)
     assert [len(text.split()) for text, _ in sentences(record)] == [1000, 1000, 500]
+
+
+@pytest.mark.parametrize("name", ["a.conllu", "a.vert"])
+def test_damage_ends_in_records_and_rejects_only(name):
+    whole = {
+        "a.conllu": f"# newdoc id = a\n{word(1, 'Li', own='NN', misc='SpaceAfter=No')}{word(2, '-', 'PUNCT')}\n"
+        * 5,
+        "a.vert": '<doc id="a">\n<s>\nLi\tli\tNN\n<g/>\n-\t-\tHYPH\n<g/>\n&amp;\t&\tCC\n</s>\n</doc>\n' * 5,
+    }[name].encode()
+    draw = random.Random(0)
+    for _ in range(300):
+        damaged = bytearray(whole)
+        for _ in range(draw.randint(1, 8)):
+            place = draw.randrange(len(damaged))
+            damaged[place : place + draw.randint(0, 6)] = draw.choice(
+                [b"", b"\t", b"\n", b"<", b"\0", b"\xff", b"&#0;", b"&#32;", b" "]
+            )
+        for row in (to_row(item, name) for item in read(name, bytes(damaged))):
+            assert row.get("detail") or all(
+                read_tagging(
+                    {"text": text, "tagging": tagging}
+                    for text, tagging in zip(row["paragraphs"], row["tagging"], strict=True)
+                )
+            )

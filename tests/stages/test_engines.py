@@ -39,7 +39,7 @@ def mentions(sentences):
     return (
         extract_mentions(sentences, SETTINGS)
         .frame()
-        .withColumn("term_id", F.col("form_id"))
+        .withColumns({"term_id": F.col("form_id"), "spelled_out": F.lit(1)})
         .localCheckpoint()
     )
 

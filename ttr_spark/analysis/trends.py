@@ -61,7 +61,15 @@ class Calendar:
 
 
 def describe_years(counts: pa.RecordBatch, calendar: Calendar) -> pa.RecordBatch:
-    """From `term_id`, `year` and `documents` to rows of `term_years`."""
+    """From `term_id`, `year`, `documents` and `spelled_out`, with all of each term's years, to `term_years`.
+
+    Before a term was first spelled out, its acronym meant something else.
+    """
+    terms, years = counts["term_id"].dictionary_encode().indices.to_numpy(), counts["year"].to_numpy()
+    is_spelled_out, never = counts["spelled_out"].to_numpy() > 0, np.iinfo(years.dtype).max
+    firsts = np.full(len(terms), never, years.dtype)
+    np.minimum.at(firsts, terms[is_spelled_out], years[is_spelled_out])
+    counts = counts.filter((years >= firsts[terms]) | (firsts[terms] == never))
     years = counts["year"].to_numpy()
     shares = counts["documents"].to_numpy() / calendar.sizes(years)
     flags = pa.array(years > calendar.last_complete)

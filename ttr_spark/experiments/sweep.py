@@ -15,7 +15,7 @@ from ttr_spark import tables as t
 from ttr_spark.analysis.gold import AS_PUBLISHED, HELD_OUT, TARGETS, Gold
 from ttr_spark.analysis.measures import precision_at, unjudged_at
 from ttr_spark.errors import TtrError
-from ttr_spark.experiments.grid import DEPTHS, Grid
+from ttr_spark.experiments.grid import Grid
 from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.pipeline.execution import Execution
 from ttr_spark.pipeline.failures import stage_errors
@@ -26,7 +26,6 @@ from ttr_spark.query.lookup import TermLookup
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.session.given import hadoop_setting
 from ttr_spark.stages.arrow_engine import sum_context_counts
-from ttr_spark.stages.batches import collect_arrow
 from ttr_spark.stages.knn import collect_references
 from ttr_spark.stages.mentions import extract_mentions
 from ttr_spark.stages.sweep import find_best_terms
@@ -96,7 +95,7 @@ class _Sweep:
             if name not in done:
                 progress(f"[{place:>2}/{len(windows)}] {name} ...")
                 start = time.monotonic()
-                workspace.write_rows(t.EVALUATIONS, list(self._measure(WINDOWS[name])), "append")
+                workspace.write_rows(t.EVALUATIONS, self._measure(WINDOWS[name]), "append")
                 workspace.record(t.EVALUATIONS, identity)
                 done.add(name)
                 progress(f"[{place:>2}/{len(windows)}] {name}: {time.monotonic() - start:.1f} s")
@@ -121,25 +120,28 @@ class _Sweep:
     def _references(self) -> pa.Table:
         return collect_references(self._execution.run.scan(self._counts), self._ids, self._counts)
 
-    def _measure(self, window: Window) -> Iterator[Row]:
+    def _measure(self, window: Window, slack: int = 3) -> list[Row]:
+        """`slack` allows for spelling variants, which count once, or not at all if they are a reference's."""
         run, grid = self._execution.run, Grid(window, self._terms, self._is_technology, self._draws)
-        # Enough to be left with the deepest cut, once the references and spelling variants are out.
-        depth = 2 * max(DEPTHS.values()) + 2 * len(self._given)
-        labels = np.array(self._is_technology)
-        found = find_best_terms(
-            run.scan(self._counts), window, run.settings.space(), self._references, labels, grid.trials, depth
+        depth = slack * max(cell["n"] for cell, _, _ in grid.cells)
+        counts, labels = run.scan(self._counts), np.array(self._is_technology)
+        best = find_best_terms(
+            counts, window, run.settings.space(), self._references, labels, grid.trials, depth
         )
-        best = collect_arrow(found)
         names = self._reader.table(
             "SELECT term_id, term FROM terms SEMI JOIN (SELECT unnest(?) AS term_id) USING (term_id)",
-            [best["term_id"].unique().to_numpy()],
+            [np.unique(np.concatenate(best))],
         )
-        best = best.join(names, "term_id").sort_by("place")
+        rows = []
         for cell, trial, setting in grid.cells:
-            terms = best.filter(pc.field("setting") == setting)["term"].combine_chunks()
+            terms = names["term"].take(pc.index_in(best[setting], names["term_id"])).combine_chunks()
             given = [self._terms[row] for row in trial.references] if cell["draw"] else self._given
             for protocol, gold in self._gold.items():
-                yield cell | _measured(gold.judge(terms, given), cell["n"], protocol)
+                verdicts = gold.judge(terms, given)
+                if len(verdicts) < cell["n"] and len(terms) < self._workspace.rows(t.TERMS):
+                    return self._measure(window, 4 * slack)
+                rows.append(cell | _measured(verdicts, cell["n"], protocol))
+        return rows
 
     def _baselines(self) -> Iterator[Row]:
         targets = ["technologies"] if any(one.label == "other" for one in self._labels) else TARGETS

@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Any
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from ttr_spark.config.settings import Settings
 from ttr_spark.pipeline.request import Progress, Request
@@ -48,8 +49,11 @@ class Run:
         if not isinstance(rows, Mapped | list):
             rows = Mapped.of(rows, table)
         parts = rows if isinstance(rows, list) else [rows]
+        codec = str(self.tables.spark.conf.get("spark.sql.parquet.compression.codec"))
         self.workspace.check_held()
-        files = reduce(lambda a, b: a.union(b), (part.files(self.workspace.path(table)) for part in parts))
+        files = reduce(
+            lambda a, b: a.union(b), (part.files(self.workspace.path(table), codec) for part in parts)
+        )
         self.workspace.commit_files(table, files.collect(), mode)
 
     def scan(self, table: Table, files: Sequence[Location] | None = None) -> Scan:
@@ -70,7 +74,10 @@ class Run:
     def joined_mentions(self, unstored: Mapped | None = None) -> DataFrame:
         """The mentions that belong to a term, with its `term_id`."""
         mentions = unstored.frame() if unstored else self.read(MENTIONS)
-        return mentions.join(self.read(VARIANTS).select("form_id", "term_id"), "form_id", how="inner")
+        spelled_out = (F.col("link") != "acronym").cast("bigint")
+        return mentions.join(
+            self.read(VARIANTS).select("form_id", "term_id", "link"), "form_id", how="inner"
+        ).withColumn("spelled_out", spelled_out)
 
 
 @dataclass(frozen=True)

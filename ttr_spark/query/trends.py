@@ -46,6 +46,8 @@ def list_trends(
         raise TtrError(f"There is no trend {trend!r}. Choose one of: {', '.join(TRENDS)}.")
     condition, parameters = _facet_condition(reader, where)
     documents, undated = _by_year(reader, condition, parameters)
+    if where and not (documents or undated):
+        raise TtrError(f"No document fits all of: {'; '.join(where)}. Leave one out.")
     calendar = read_calendar(reader).within(documents, as_of)
     if not calendar.documents:
         if documents:
@@ -63,6 +65,7 @@ def list_trends(
     source = (
         f"(SELECT term_id, year, count(*) AS documents FROM document_terms WHERE {condition} GROUP BY ALL)"
     )
+    source = f"(FROM {source} SEMI JOIN term_years USING (term_id, year))"
     counts = reader.table(
         f"""SELECT term_id, year, y.documents FROM {source if where else "term_years"} y
             SEMI JOIN (FROM scored_terms WHERE {wanted}) USING (term_id) WHERE year <= ?""",

@@ -23,9 +23,9 @@ _MAP_TERMS, _MAP_CANDIDATES = 90, 300
 
 def gather_content(reader: WorkspaceReader, *, quotes: bool) -> dict[str, Any]:
     rows = reader.rows(
-        f"""SELECT term_id, term, rank, round(score, 2) AS score, is_technology AS technology, label, frequency,
-                documents, trend, growth, growth_low AS low, growth_high AS high, first_year AS first,
-                peak_year AS peak
+        f"""SELECT term_id, term, rank, round(score, 2) AS score, is_technology AS technology, label,
+                frequency, documents, trend, growth, growth_low AS low, growth_high AS high,
+                first_year AS first, peak_year AS peak
             FROM scored_terms LEFT JOIN term_trends USING (term_id)
             WHERE rank <= {MOST_PAIRED_TERMS} ORDER BY rank"""
     )
@@ -33,7 +33,8 @@ def gather_content(reader: WorkspaceReader, *, quotes: bool) -> dict[str, Any]:
     places = {term_id: place for place, term_id in enumerate(terms)}
     pairs = reader.rows(
         f"""SELECT term_id, other_id, documents, npmi FROM term_pairs
-            QUALIFY row_number() OVER (PARTITION BY term_id ORDER BY log_likelihood DESC, other_id) <= {3 * _RELATED}
+            QUALIFY row_number() OVER (PARTITION BY term_id ORDER BY log_likelihood DESC, other_id)
+                <= {3 * _RELATED}
             ORDER BY log_likelihood DESC, term_id, other_id"""
     )
     links = [
@@ -69,7 +70,8 @@ def _best(
 ) -> list[Row]:
     return reader.rows(
         f"""SELECT term_id, {columns} FROM {table} SEMI JOIN {_TOP} USING (term_id)
-            QUALIFY row_number() OVER (PARTITION BY term_id{groups} ORDER BY {order}) <= {most} ORDER BY {order}"""
+            QUALIFY row_number() OVER (PARTITION BY term_id{groups} ORDER BY {order}) <= {most}
+            ORDER BY {order}"""
     )
 
 

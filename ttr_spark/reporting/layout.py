@@ -27,7 +27,7 @@ def lay_out_map(
     linked = np.flatnonzero(strengths.any(axis=1))
     if not len(linked):
         return {"width": _WIDTH, "height": _HEIGHT, "nodes": [], "edges": []}
-    terms, strengths = [terms[row] for row in linked], strengths[np.ix_(linked, linked)]
+    terms, strengths = [terms[row] for row in linked.tolist()], strengths[np.ix_(linked, linked)]
 
     distances = shortest_path(np.where(strengths > 0, 1 / (strengths + 0.1), 0))
     distances[np.isinf(distances)] = 1.3 * distances[np.isfinite(distances)].max()

@@ -10,7 +10,7 @@ from ttr_spark.stages.term_mentions import TermMentions
 from ttr_spark.tables import DOCUMENT_TERMS, arrow_schema
 
 _SCHEMA = arrow_schema(DOCUMENT_TERMS.schema())
-_sum = summing(("text_id", "term_id"), ("frequency",))
+_sum = summing(("text_id", "term_id"), ("frequency", "spelled_out"))
 
 
 def count_document_terms(mentions: TermMentions, documents: Source, buckets: int) -> Mapped:

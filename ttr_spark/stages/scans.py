@@ -14,7 +14,6 @@ from ttr_spark.formats.records import Share
 from ttr_spark.stages.sharing import share_out, task_slots
 from ttr_spark.storage import Location
 
-_BYTES_PER_TASK = 16 * 2**20
 _ROWS_PER_BATCH = 5000
 
 
@@ -25,13 +24,14 @@ class Scan:
     spark: SparkSession
     file_sizes: Mapping[Location, int]
     columns: tuple[str, ...]
+    bytes_per_task: int = 16 * 2**20
 
     def select(self, *columns: str) -> "Scan":
         return replace(self, columns=columns)
 
     def tasks(self) -> tuple[DataFrame, "Reader"]:
         """A row for each task, and what turns those rows into the table's."""
-        groups = share_out(self.file_sizes, task_slots(self.spark), _BYTES_PER_TASK)
+        groups = share_out(self.file_sizes, task_slots(self.spark), self.bytes_per_task)
         return self.spark.range(len(groups), numPartitions=len(groups)), Reader(groups, self.columns)
 
 

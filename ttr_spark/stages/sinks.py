@@ -14,6 +14,7 @@ from ttr_spark.stages.batches import Batches, Source, map_stream
 from ttr_spark.storage import Location
 from ttr_spark.tables import Table, arrow_schema
 
+_CODECS = {"gzip": "gzip", "zstd": "zstd", "none": "none", "uncompressed": "none"}
 _FILE_BYTES = 64 * 2**20
 _ROW_GROUP_BYTES = 16 * 2**20
 
@@ -37,27 +38,28 @@ class Mapped:
     def frame(self) -> DataFrame:
         return map_stream(self.source, self.kernel, self.schema, megabytes=self.megabytes)
 
-    def files(self, folder: Location) -> DataFrame:
+    def files(self, folder: Location, spark_codec: str) -> DataFrame:
         """A row for each file that it writes. A failed attempt's files are never listed."""
         kernel, wanted = self.kernel, arrow_schema(self.schema)
+        codec = _CODECS.get(spark_codec.lower(), "snappy")
 
         def write(batches: Batches) -> Iterator[pa.RecordBatch]:
             rows = (batch.select(wanted.names).cast(wanted) for batch in kernel(batches) if batch.num_rows)
             for first in rows:
-                yield _write_file(chain([first], rows), wanted, folder)
+                yield _write_file(chain([first], rows), wanted, folder, codec)
 
         return map_stream(
             self.source, write, "name string, bytes bigint, rows bigint", megabytes=self.megabytes
         )
 
 
-def _write_file(batches: Batches, schema: pa.Schema, folder: Location) -> pa.RecordBatch:
+def _write_file(batches: Batches, schema: pa.Schema, folder: Location, codec: str) -> pa.RecordBatch:
     """Takes batches until the file is full."""
-    path, rows = folder / f"part-{uuid.uuid4()}.snappy.parquet", 0
+    path, rows = folder / f"part-{uuid.uuid4()}.{codec}.parquet", 0
     if isinstance(folder, Path):
         folder.mkdir(exist_ok=True)
     with path.open("wb") as stream:
-        with pq.ParquetWriter(stream, schema) as writer:
+        with pq.ParquetWriter(stream, schema, compression=codec) as writer:
             for batch in batches:
                 # Tasks can share a file by its row groups.
                 writer.write_batch(batch, max(1, batch.num_rows * _ROW_GROUP_BYTES // max(1, batch.nbytes)))

@@ -10,11 +10,11 @@ from ttr_spark.stages.shuffle import aggregate, summing
 from ttr_spark.stages.sinks import Mapped
 from ttr_spark.tables import TERM_TRENDS, TERM_YEARS
 
-_sum = summing(("term_id", "year"), ("documents",))
+_sum = summing(("term_id", "year"), ("documents", "spelled_out"))
 
 
 def count_term_years(document_terms: Source, calendar: Calendar, buckets: int) -> Mapped:
-    inputs = [(document_terms.select("term_id", "year"), _count)]
+    inputs = [(document_terms.select("term_id", "year", "spelled_out"), _count)]
     finish = partial(describe_years, calendar=calendar)
     return aggregate(inputs, "term_id", _sum, finish, TERM_YEARS.schema(), buckets=buckets)
 

@@ -76,6 +76,7 @@ DOCUMENT_TERMS = declare(
     ("year", "int", "The document's year"),
     c.TERM_ID,
     c.FREQUENCY,
+    ("spelled_out", "bigint", "Those of them that are not by a linked acronym"),
 )
 TERMS = declare(
     "terms",

@@ -13,10 +13,11 @@ from scipy.sparse import csr_array
 
 _BLOCK_CELLS = 2**21
 # A tile of the reference matrix this wide stays in the CPU's cache while sparse rows pass over it.
-_TILE_COLUMNS = 256
+_TILE_COLUMNS = 128
 # Past this share of non-zero entries, a dense product is the faster.
 _DENSE_SHARE = 1 / 6
 _GROUPS_PER_NEIGHBOUR = 8
+_ROWS_IN_CACHE = 32
 
 
 def choose_k(references: int, share: float | None = None) -> int:
@@ -42,26 +43,28 @@ class ReferenceSet:
 
     def nearest(self, terms: csr_array, k: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Blocks of (term rows, reference rows, cosines), nearest first. Zero vectors have no neighbours."""
-        for rows, norms, dots in self._blocks(terms, _BLOCK_CELLS):
+        for rows, norms, dots in self._blocks(terms):
             references, scaled = self._top(dots, min(k, len(self)))
             yield rows, references, scaled / norms[:, None]
 
-    def cosines(self, terms: csr_array, scale: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Blocks of (term rows, their cosines x `scale` as whole numbers), by the references in `order`."""
-        factors = (scale * self._inverse_norms).astype(np.float32)
-        for rows, norms, dots in self._blocks(terms, _BLOCK_CELLS // 2):
-            dots = dots.astype(np.float32, copy=False)
-            dots *= factors
-            dots *= (1 / norms[:, None]).astype(np.float32)
-            yield rows, np.rint(dots, out=dots).astype(np.int32)
+    def cosines(self, terms: csr_array) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Blocks of (term rows, their cosines in single precision), by the references in `order`."""
+        inverse_norms = self._inverse_norms.astype(np.float32)
+        for rows, norms, dots in self._blocks(terms):
+            for start in range(0, len(rows), _ROWS_IN_CACHE):
+                part = slice(start, start + _ROWS_IN_CACHE)
+                cosines = dots[part].astype(np.float32, copy=False)
+                cosines *= inverse_norms
+                cosines *= (1 / norms[part, None]).astype(np.float32)
+                yield rows[part], cosines
 
-    def _blocks(self, terms: csr_array, cells: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def _blocks(self, terms: csr_array) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Of (term rows, their norms, their dot products)."""
         if not len(self):
             return
         norms = _norms(terms)
         is_dense = np.diff(terms.indptr) > _DENSE_SHARE * terms.shape[1]
-        block_rows = min(4096, max(64, cells // len(self)))
+        block_rows = min(4096, max(64, _BLOCK_CELLS // len(self)))
         for dense in (False, True):
             alike = np.flatnonzero((norms > 0) & (is_dense == dense))
             alike = alike[np.argsort(norms[alike], kind="stable")]

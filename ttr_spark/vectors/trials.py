@@ -13,7 +13,11 @@ from scipy.sparse import csr_array
 from ttr_spark.vectors.neighbours import ReferenceSet
 
 SCALE = 2**18 - 2
-_ROWS_IN_CACHE = 32
+BELOW = -(2**62)
+# A term with more entries is common, and so too often near the references to be worth screening.
+_MOST_SCREENED_ENTRIES = 200
+# Covers all rounding, for each neighbour.
+_MARGIN = 1e-4
 
 
 class Trial(NamedTuple):
@@ -35,24 +39,49 @@ class Trials:
         self._trials = [
             (np.flatnonzero(np.isin(order, trial.references)), np.array(trial.ks)) for trial in trials
         ]
+        technologies = np.flatnonzero(is_technology)
+        self._technologies = ReferenceSet(references[technologies])
+        members = [np.isin(technologies[self._technologies.order], trial.references) for trial in trials]
+        self._members = np.array(members, np.float32).T
+        self._ks = np.concatenate([trial.ks for trial in trials])
+        self._trial_of_k = np.repeat(np.arange(len(trials)), [len(trial.ks) for trial in trials])
 
-    def scores(self, terms: csr_array) -> np.ndarray:
-        """A column for each trial's each k: the summed cosines x `SCALE`."""
+    def scores(self, terms: csr_array, floors: np.ndarray | None = None) -> np.ndarray:
+        """A column for each k of each trial: summed cosines x `SCALE`, or `BELOW` if under the floor."""
         # In a narrow window, many rare terms have one and the same vector.
         fingerprints = terms @ np.random.default_rng(0).integers(-(2**62), 2**62, terms.shape[1])
         _, firsts, copies = np.unique(fingerprints, return_index=True, return_inverse=True)
-        scores = np.zeros((len(firsts), sum(len(ks) for _, ks in self._trials)), np.int64)
-        for rows, cosines in self._references.cosines(terms[firsts], SCALE):
-            for start in range(0, len(rows), _ROWS_IN_CACHE):
-                part = slice(start, start + _ROWS_IN_CACHE)
-                keys = cosines[part].astype(self._marks.dtype, copy=False)
-                keys <<= self._shift
-                keys |= self._marks
-                scores[rows[part]] = np.hstack([self._sums(keys, *trial) for trial in self._trials])
+        terms = terms[firsts]
+        hopeful = np.ones((len(firsts), len(self._trials)), bool)
+        if floors is not None:
+            self._screen(terms, floors / SCALE, hopeful)
+        scores = np.where(hopeful[:, self._trial_of_k], 0, BELOW)
+        wanted = np.flatnonzero(hopeful.any(axis=1))
+        for part, cosines in self._references.cosines(terms[wanted]):
+            rows = wanted[part]
+            cosines *= SCALE
+            keys = np.rint(cosines, out=cosines).astype(self._marks.dtype)
+            keys <<= self._shift
+            keys |= self._marks
+            for trial in np.flatnonzero(hopeful[rows].any(axis=0)):
+                own, first = hopeful[rows, trial], np.searchsorted(self._trial_of_k, trial)
+                columns, ks = self._trials[trial]
+                scores[rows[own], first : first + len(ks)] = self._sums(keys[own], columns, ks)
         return scores[copies]
 
+    def _screen(self, terms: csr_array, floors: np.ndarray, hopeful: np.ndarray) -> None:
+        """k cosines sum to at most k x the greatest, and at most the root of k x the sum of squares."""
+        rare = np.flatnonzero(np.diff(terms.indptr) <= _MOST_SCREENED_ENTRIES)
+        greatest, squares = np.zeros(len(rare)), np.zeros((len(rare), len(self._trials)))
+        for rows, cosines in self._technologies.cosines(terms[rare]):
+            greatest[rows] = cosines.max(axis=1, initial=0)
+            squares[rows] = np.square(cosines, out=cosines) @ self._members
+        bounds = np.minimum(greatest[:, None] * self._ks, np.sqrt(squares[:, self._trial_of_k] * self._ks))
+        firsts = np.searchsorted(self._trial_of_k, np.arange(len(self._trials)))
+        hopeful[rare] = np.logical_or.reduceat(bounds + _MARGIN * self._ks >= floors, firsts, axis=1)
+
     def _sums(self, keys: np.ndarray, columns: np.ndarray, ks: np.ndarray) -> np.ndarray:
-        keys = keys.copy() if len(columns) == keys.shape[1] else keys.take(columns, axis=1)
+        keys = keys if len(columns) == keys.shape[1] else keys.take(columns, axis=1)
         keys.partition(-ks[-1], axis=1)
         nearest = np.sort(keys[:, -ks[-1] :], axis=1)
         values = (nearest >> self._shift) * (nearest & 1)

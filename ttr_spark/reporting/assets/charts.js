@@ -2,7 +2,7 @@
 const chartYears = (() => {
   const years = data.calendar.years;
   const most = Math.max(...years.map(([, documents]) => documents));
-  return years.slice(years.findIndex(([, documents]) => documents >= most / 25));
+  return years.slice(years.findIndex(([, documents]) => documents >= most / 15));
 })();
 
 function bars(term, width, height, withTitles) {
