@@ -54,9 +54,7 @@ def main() -> None:
             start = time.process_time()
             mentions = count_mentions(content)
             seconds = time.process_time() - start
-            print(
-                f"{kind}, {megabytes} MB: {seconds:.1f} s, {seconds / megabytes:.2f} s/MB, {mentions:,} mentions"
-            )
+            print(f"{kind}, {megabytes} MB: {seconds / megabytes:.2f} s/MB, {mentions:,} mentions")
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
 
 

@@ -34,7 +34,7 @@ def test_openalex_authorships_and_odd_objects():
 def test_addresses_give_the_institution_and_the_country():
     addresses = "[Li, A; Wu, B] Alpha Univ, Dept Phys, Ann Arbor, MI 48104 USA; "
     addresses += "School of Law, Beta College, Leeds, England."
-    assert list_facets(addresses=[addresses, "Gamma Inc, San Jose, CA"]) == [
+    assert list_facets(addresses=[addresses, "Gamma Inc, San Jose, CA", "Gamma Inc, Lund (A.B., S.I.)"]) == [
         *("organisation:Alpha Univ", "organisation:Beta College", "organisation:Gamma Inc"),
         *("country:United States", "country:United Kingdom"),
     ]

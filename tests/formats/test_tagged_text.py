@@ -64,7 +64,7 @@ def test_a_long_text_without_sentence_marks_is_cut():
 @pytest.mark.parametrize("name", ["a.conllu", "a.vert"])
 def test_damage_ends_in_records_and_rejects_only(name):
     whole = {
-        "a.conllu": f"# newdoc id = a\n{word(1, 'Li', own='NN', misc='SpaceAfter=No')}{word(2, '-', 'PUNCT')}\n"
+        "a.conllu": f"# newdoc id = a\n{word(1, 'Li', own='NN', misc='SpaceAfter=No')}{word(2, '-', 'X')}\n"
         * 5,
         "a.vert": '<doc id="a">\n<s>\nLi\tli\tNN\n<g/>\n-\t-\tHYPH\n<g/>\n&amp;\t&\tCC\n</s>\n</doc>\n' * 5,
     }[name].encode()

@@ -51,7 +51,7 @@ def test_stats_and_frequencies_by_unit(example_workspace, study):
     assert rows(example_workspace, query) == [expected]
     lines = study("stats", EXAMPLES / "labels.csv")
     assert lines[2].endswith(" 55")
-    assert "technologies 16 0 10 6 0 0" in lines
+    assert "technologies 16 0 9 7 0 0" in lines
 
 
 def test_patterns_make_a_config_file(study, tmp_path):

@@ -56,7 +56,7 @@ def _read_address(address: str) -> tuple[str | None, str | None]:
     parts = [part.strip(" .") for part in _EMAIL.sub("", address[:1000]).split(",")]
     # Web of Science writes "MI 48104 USA". Two letters at an address's end are more often a state.
     last = "USA" if parts[-1].endswith(" USA") else parts[-1]
-    country = country_name(last) if len(last) > 2 or last == "UK" else None
+    country = country_name(last) if sum(map(str.isalpha, last)) > 2 or last == "UK" else None
     names = [part for part in (parts[:-1] if country else parts) if part]
     names = [name for name in names if not _UNIT.match(name)] or names
     institutions = (name for words in _INSTITUTIONS for name in names if words.search(name))

@@ -24,10 +24,11 @@ def export_terms(reader: WorkspaceReader, out: Path, top: int | None, format: st
             f"Cannot export to {out} as {format!r}. Give a name that ends in .{', .'.join(_WRITERS)}, "
             "or --format vosviewer."
         )
-    rows = reader.stream("SELECT * FROM scored_terms WHERE rank <= ? ORDER BY rank", [top or 2**62])
-    if format == "xlsx" and min(top or 2**62, reader.manifest.tables["scored_terms"].rows) > MOST_SHEET_ROWS:
+    terms = reader.manifest.tables.get("scored_terms")
+    if format == "xlsx" and terms and min(top or terms.rows, terms.rows) > MOST_SHEET_ROWS:
         raise TtrError(f"A sheet holds {MOST_SHEET_ROWS:,} terms at most. Give --top, or another format.")
     with new_file(reader, out) as stream:
+        rows = reader.stream("SELECT * FROM scored_terms WHERE rank <= ? ORDER BY rank", [top or 2**62])
         return _WRITERS[format](rows, stream)
 
 

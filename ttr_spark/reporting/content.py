@@ -59,7 +59,7 @@ def gather_content(reader: WorkspaceReader, *, quotes: bool) -> dict[str, Any]:
         "terms": rows,
         "sources": _add_examples(reader, terms) if quotes else [],
         "calendar": _calendar(reader),
-        "map": lay_out_map(_map_terms(rows), links),
+        "map": lay_out_map(_map_terms(rows, reader.manifest.tables["documents"].rows), links),
         "who": {facet: names for facet in FACETS if (names := _who(reader, facet, places))},
         "run": _run(reader, quotes),
     }
@@ -112,13 +112,15 @@ def _calendar(reader: WorkspaceReader) -> Row:
     }
 
 
-def _map_terms(rows: list[Row]) -> list[tuple[int, str, int]]:
-    """Of the best technologies that have links, the commonest. A lone word goes with everything."""
-    linked = [(place, row["term"], row["documents"]) for place, row in enumerate(rows) if "related" in row]
-    phrases = [one for one in linked if " " in one[1] or not one[1].islower()]
-    return sorted(
-        phrases[:_MAP_CANDIDATES], key=lambda one: one[0] / _MAP_CANDIDATES - math.log10(one[2]) / 2
-    )[:_MAP_TERMS]
+def _map_terms(rows: list[Row], documents: int) -> list[tuple[int, str, int]]:
+    """Of the best technologies that have links, by rank and size. A common lone word goes with everything."""
+    linked = [
+        (place, row["term"], row["documents"])
+        for place, row in enumerate(rows)
+        if "related" in row and (" " in row["term"] or row["documents"] < documents / 5)
+    ]
+    best = linked[:_MAP_CANDIDATES]
+    return sorted(best, key=lambda one: one[0] / _MAP_CANDIDATES - math.log10(one[2]) / 2)[:_MAP_TERMS]
 
 
 def _who(reader: WorkspaceReader, facet: str, places: dict[int, int]) -> list[list[Any]]:

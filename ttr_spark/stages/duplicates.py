@@ -18,10 +18,10 @@ def link_texts(records: DataFrame, kinds: Sequence[str]) -> DataFrame | None:
         .agg(F.collect_set("text_id").alias("texts"))
         .where((F.size("texts") > 1) & ((kind != "doi") | (F.size("texts") <= _MOST_TEXTS_PER_DOI)))
         .select(F.explode("texts").alias("text_id"), F.array_min("texts").alias("other"), kind.alias("kind"))
-        .localCheckpoint()
     )
     if edges.isEmpty():
         return None
+    edges = edges.localCheckpoint()
     kinds_by_text = edges.groupBy("text_id").agg(F.collect_set("kind").alias("kinds"))
     return _components(edges.select("text_id", "other")).join(kinds_by_text, "text_id", how="inner")
 

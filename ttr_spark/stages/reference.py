@@ -57,7 +57,7 @@ def add_weak_labels(given: Rows, terms: DataFrame, context_counts: Source, cue_w
 
     cues = with_plurals(cue_words)
     count = partial(_count_cues, cue_ids=word_ids(cues))
-    cue_counts = map_batches(context_counts, count, "term_id bigint, cues bigint").localCheckpoint()
+    cue_counts = map_batches(context_counts, count, "term_id bigint, cues bigint")
     counted = terms.join(cue_counts, "term_id", how="left").fillna({"cues": 0})
     ends_in_cue = F.substring_index(F.lower("term"), " ", -1).isin(cues)
     taken = {row["term_id"] for row in present}
