@@ -33,7 +33,8 @@ def test_a_term_absent_from_the_early_years_is_emerging():
         ([30, 30] + [0] * 18, FLAT * 2, "fading"),
         ([0] * 9 + [1], FLAT, "steady"),
         ([2**n for n in range(10)], [10 * 2**n for n in range(10)], "steady"),
-        ([5], [10], "steady"),
+        ([5], [10], None),
+        ([0] * 9 + [1], [200] * 7 + [20] * 3, "steady"),
     ],
 )
 def test_classes(counts, sizes, trend):
@@ -50,6 +51,7 @@ def test_incomplete_years_and_later_ones_are_kept_out_of_growth():
 
 def test_a_stray_late_year_is_incomplete_and_a_thin_early_one_is_no_peak():
     assert Calendar.of({2018: 100, 2019: 100, 2020: 3, 2049: 1}, 0, 3).last_complete == 2019
+    assert Calendar.of({2018: 4, 2019: 5, 2091: 1}, 1, 3).last_complete == 2018
     assert trend_of([1, 50, 40], [2, 200, 200])["peak_year"] == 2011
 
 

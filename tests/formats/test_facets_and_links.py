@@ -4,6 +4,7 @@ import pytest
 from reading import read
 
 from ttr_spark.formats.facets import list_facets
+from ttr_spark.formats.files import to_row
 from ttr_spark.formats.links import list_links
 from ttr_spark.formats.records import Record
 
@@ -11,7 +12,7 @@ TEXT = "A heat pump with a scroll compressor warms a house in winter."
 
 
 def test_lens_lists_and_mapped_columns():
-    rows = "Lens ID,Abstract,Applicants,CPC Classifications,Jurisdiction,Lab\n"
+    rows = "Lens ID,Abstract,Applicants,CPC Classifications,Country,Lab\n"
     rows += '1,Pumps,"ACME, INC;;Beta",F25;;F24,US,L1\n'
     [record] = read("lens.csv", rows)
     assert record.facets == [
@@ -78,3 +79,10 @@ def shared(one, other):
 )
 def test_links(one, other, kinds):
     assert shared(one, other) == kinds
+
+
+def test_a_title_alone_is_one_text_only_in_one_year():
+    one, same, later = (
+        to_row(Record(1, None, "Pump", year, ""), "a")["text_id"] for year in (2010, 2010, 2020)
+    )
+    assert one == same != later

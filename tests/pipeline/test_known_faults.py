@@ -10,6 +10,7 @@ from support import contents, rows, run, write_jsonl
 
 import ttr_spark
 from ttr_spark.cli import main
+from ttr_spark.pipeline import context
 
 TEXTS = {
     "plural": "Spectral analysis works. Spectral analyses vary.",
@@ -173,7 +174,8 @@ def test_nothing_usable_is_the_users_error_and_touches_nothing(tmp_path, capsys,
     assert not (tmp_path / "ws").exists()
 
 
-def test_order_and_partitions_change_nothing(spark, tmp_path):
+@pytest.mark.slow
+def test_order_partitions_and_the_plan_for_large_corpora_change_nothing(spark, tmp_path, monkeypatch):
     before = {
         name: spark.conf.get(name) for name in ("spark.sql.shuffle.partitions", "spark.sql.adaptive.enabled")
     }
@@ -187,6 +189,8 @@ def test_order_and_partitions_change_nothing(spark, tmp_path):
             for part in range(partitions):
                 (folder / f"{part}.jsonl").write_text("\n".join(records[part::partitions]))
             run(folder, workspace=tmp_path / f"ws-{partitions}")
+            monkeypatch.setattr(context, "_MOST_FORMS_IN_A_TASK", 0)
+            monkeypatch.setattr(context, "count_buckets", lambda rows, slots: 7)
     finally:
         for name, value in before.items():
             spark.conf.set(name, value)

@@ -98,8 +98,10 @@ def test_tag_marks_the_longest_known_technology(example_workspace, capsys):
         ("2", "convolutional neural network", "convolutional neural networks"),
         ("2", "heat pump", "Heat Pumps"),
     ]
-    assert main(["tag", "--text", "We use CNNs.", "--workspace", str(example_workspace)]) == 0
-    assert capsys.readouterr().out.strip() == "We use [[CNNs]]."
+    assert (
+        main(["tag", "--text", "Heat pumps work well with CNNs.", "--workspace", str(example_workspace)]) == 0
+    )
+    assert capsys.readouterr().out.strip() == "[[Heat pumps]] work well with [[CNNs]]."
 
 
 def test_a_sweep_resumes_and_agrees_with_a_run(workspace_copy, monkeypatch, tmp_path):

@@ -12,8 +12,9 @@ _TAIL = 0.025
 _Z = 1.96
 _BASELINE_PERIODS = 3
 _NEW_PERIODS = 2
-# A last year with less of the recent years' documents has barely begun, or is a typing error.
-_LEAST_SHARE_OF_A_YEAR = 0.1
+_FEWEST_DOCUMENTS = 3
+# A last year with less of the busiest year's documents has barely begun. One so far ahead is a typing error.
+_LEAST_SHARE_OF_A_YEAR, _LONGEST_GAP = 0.1, 10
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,13 @@ class Calendar:
 
     @classmethod
     def of(cls, documents: Mapping[int, int], incomplete_years: int, period: int) -> "Calendar":
-        years = sorted(documents)
-        while len(years) > 1 and documents[years[-1]] < _LEAST_SHARE_OF_A_YEAR * max(
-            documents[y] for y in years[-4:-1]
-        ):
+        years, busiest = sorted(documents), max(documents.values(), default=0)
+        while len(years) > 1 and years[-1] - years[-2] > _LONGEST_GAP and documents[years[-1]] < busiest:
             years.pop()
-        last = min(years[-1], max(documents) - incomplete_years) if years else 0
+        last = years[-1] - incomplete_years if years else 0
+        while years and documents[years[-1]] < _LEAST_SHARE_OF_A_YEAR * busiest:
+            years.pop()
+        last = min([last, *years[-1:]])
         return cls(documents, last, period)
 
     def within(self, documents: Mapping[int, int], as_of: int | None = None) -> "Calendar":
@@ -51,6 +53,10 @@ class Calendar:
     def baseline(self) -> range:
         first = max(self.recent.start - _BASELINE_PERIODS * self.period, min(self.documents, default=0))
         return range(first, self.recent.start)
+
+    @property
+    def can_compare(self) -> bool:
+        return bool(self.total(self.recent) and self.total(self.baseline))
 
     def total(self, years: range) -> int:
         return sum(self.documents.get(year, 0) for year in years)
@@ -98,7 +104,9 @@ def describe_trends(counts: pa.RecordBatch, calendar: Calendar) -> pa.RecordBatc
     is_young = first_years > max(
         calendar.last_complete - _NEW_PERIODS * calendar.period, min(calendar.documents, default=0)
     )
-    trends = np.select([(low > 1) & is_young, low > 1, is_fading], ["new", "rising", "fading"], "steady")
+    is_rising = (low > 1) & (recent >= _FEWEST_DOCUMENTS)
+    is_fading &= baseline + older >= _FEWEST_DOCUMENTS
+    trends = np.select([is_rising & is_young, is_rising, is_fading], ["new", "rising", "fading"], "steady")
 
     sizes = calendar.sizes(years)
     peaks = np.lexsort(
@@ -108,7 +116,9 @@ def describe_trends(counts: pa.RecordBatch, calendar: Calendar) -> pa.RecordBatc
     return pa.record_batch(
         {
             "term_id": term_ids,
-            "trend": pa.array(trends, pa.string()),
+            "trend": pa.array(trends, pa.string())
+            if calendar.can_compare
+            else pa.nulls(len(trends), pa.string()),
             **{name: pa.array(values.round(4), from_pandas=True) for name, values in ratios.items()},
             "recent_documents": recent,
             "baseline_documents": baseline,

@@ -7,7 +7,9 @@ from ttr_spark.cli.arguments import Commands, add_command, positive
 from ttr_spark.cli.output import print_rows, print_table, say
 from ttr_spark.pipeline.steps import STEPS
 
-_TOP_TERMS = "SELECT rank, term, score, frequency, documents FROM scored_terms WHERE rank <= 20 ORDER BY rank"
+_TOP_TERMS = """
+    SELECT rank, term, score, frequency, documents, label FROM scored_terms WHERE rank <= 20 ORDER BY rank
+"""
 
 
 def add_commands(commands: Commands) -> None:
@@ -87,7 +89,8 @@ def run(options: Namespace) -> None:
     if options.step in (None, "score"):
         from ttr_spark.query.reader import WorkspaceReader
 
-        print_rows(WorkspaceReader(root).rows(_TOP_TERMS))
+        top = WorkspaceReader(root).table(_TOP_TERMS)
+        print_rows((top.drop_columns("label") if top["label"].null_count == len(top) else top).to_pylist())
 
 
 def train_tagger(options: Namespace) -> None:

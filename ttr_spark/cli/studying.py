@@ -129,6 +129,8 @@ def references(options: Namespace) -> None:
 
     reader, folder = WorkspaceReader(options.workspace), Path(options.out).expanduser()
     sets = write_references(reader, read_gold(options.gold, say), folder, options.draws)
+    if options.draws and len(sets) == 1:
+        say("The cue set is too small for a balanced draw, which needs 50 technologies and 50 other terms.")
     print_rows(
         [
             {

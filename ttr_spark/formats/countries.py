@@ -15,7 +15,8 @@ GB United Kingdom=UK=Great Britain=England=Scotland=Wales=North Ireland=Northern
 GH Ghana; GR Greece; GT Guatemala; HK Hong Kong; HN Honduras; HR Croatia; HU Hungary; ID Indonesia;
 IE Ireland; IL Israel; IN India; IQ Iraq; IR Iran=Islamic Republic of Iran; IS Iceland; IT Italy;
 JM Jamaica; JO Jordan; JP Japan; KE Kenya; KG Kyrgyzstan; KH Cambodia; KP North Korea;
-KR South Korea=Korea=Republic of Korea; KW Kuwait; KZ Kazakhstan; LA Laos; LB Lebanon; LI Liechtenstein;
+KR South Korea=Korea=Republic of Korea;
+KR South Korea=Korea, Republic of; KW Kuwait; KZ Kazakhstan; LA Laos; LB Lebanon; LI Liechtenstein;
 LK Sri Lanka; LT Lithuania; LU Luxembourg; LV Latvia; LY Libya; MA Morocco; MC Monaco; MD Moldova;
 ME Montenegro; MG Madagascar; MK North Macedonia=Macedonia; ML Mali; MM Myanmar; MN Mongolia;
 MO Macao=Macau; MT Malta; MU Mauritius; MW Malawi; MX Mexico; MY Malaysia; MZ Mozambique; NG Nigeria;

@@ -21,7 +21,7 @@ _INSTITUTIONS = [
     )
 ]
 _UNIT = re.compile(r"(?:dept|department|division|faculty|school|group)\b", re.IGNORECASE)
-_BLANKS = frozenset({"", "-", "n/a", "nan", "null", "none", "unknown"})
+_BLANKS = frozenset({"", "-", "na", "n/a", "nan", "null", "none", "unknown"})
 _LONGEST_NAME = 300
 _MOST_VALUES = 1000
 

@@ -34,7 +34,7 @@ USUAL_NAMES = {
     "organisation": "organisation, organisations, organization, organizations, applicants, applicant, "
     "assignees, assignee, assignee organization, disambig assignee organization, institutions, institution, "
     "authorships institutions display name, company, owners",
-    "country": "country, countries, authorships countries, assignee country, applicant country, jurisdiction",
+    "country": "country, countries, authorships countries, assignee country, applicant country",
     "classification": "class, classes, classification, classifications, cpc classifications, "
     "classifications cpc, cpc, cpc subclass, ipcr classifications, ipc, categories, category, "
     "wos categories, primary topic display name, fields of study",

@@ -51,7 +51,7 @@ def to_row(item: Record | Reject, file_name: str) -> dict[str, Any]:
     digest = blake2b("".join([text, *tagging]).encode(), digest_size=8).digest()
     return {
         "position": item.position,
-        "text_id": int.from_bytes(digest, "big") >> 1,
+        "text_id": _text_id(digest, item),
         # Not its position, which another record takes when a row is added or the file is replaced.
         "record_id": item.id or f"{file_name}#{digest.hex()}",
         "title": item.title,
@@ -67,6 +67,13 @@ def to_row(item: Record | Reject, file_name: str) -> dict[str, Any]:
         "tagging": tagging or None,
         "mapping": item.mapping,
     }
+
+
+def _text_id(digest: bytes, record: Record) -> int:
+    """A title alone, such as "Semiconductor device", is the same document only in the same year."""
+    if record.year and not record.text.strip():
+        digest = blake2b(digest + str(record.year).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, "big") >> 1
 
 
 def other_language_detail(record_id: str, found: str, wanted: str | None) -> str:

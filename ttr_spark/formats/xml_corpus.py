@@ -139,7 +139,7 @@ JATS = Schema(
     address=("front/article-meta//aff",),
     organisation=("front/article-meta//aff//institution",),
     country=("front/article-meta//aff//country",),
-    classes=("front/article-meta/article-categories//subject",),
+    classes=("front/article-meta/article-categories/subj-group[@subj-group-type!='heading']//subject",),
 )
 TEI = Schema(
     roots=("teiCorpus",),

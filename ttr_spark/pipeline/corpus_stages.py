@@ -60,7 +60,6 @@ def corpus_stages(request: Request) -> list[Stage]:
             t.DOCUMENT_TERMS,
             (t.VARIANTS, t.MENTIONS, t.DOCUMENTS),
             _document_terms,
-            version=2,
             # A document's new id or year changes no count.
             details=lambda run: {
                 "content": fingerprint(run.workspace.manifest.identities(["variants", "mentions"]))

@@ -12,9 +12,7 @@ from ttr_spark.stages.trends import count_term_years, find_trends
 def trend_stages(request: Request) -> list[Stage]:
     values = request.settings.values
     return [
-        Stage(
-            t.TERM_YEARS, (t.DOCUMENT_TERMS, t.DOCUMENTS), _term_years, values("incomplete_years"), version=2
-        ),
+        Stage(t.TERM_YEARS, (t.DOCUMENT_TERMS, t.DOCUMENTS), _term_years, values("incomplete_years")),
         Stage(t.TERM_TRENDS, (t.TERM_YEARS,), _trends, values("trend_years")),
     ]
 

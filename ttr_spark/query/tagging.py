@@ -10,6 +10,7 @@ from ttr_spark.config.word_files import make_extractor, read_ngram_stop_words
 from ttr_spark.query.lookup import Row, TermLookup
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.storage import read_bytes
+from ttr_spark.terms.extractors import Ngrams
 from ttr_spark.terms.keys import term_keys
 from ttr_spark.terms.mentions import find_mentions
 from ttr_spark.text.annotator import TextAnnotator, read_model
@@ -28,13 +29,14 @@ _PARAGRAPHS_AT_ONCE = 500
 
 
 class Tagger:
-    """Finds candidates as the run did, but always with the built-in annotator."""
+    """A known phrase is marked however it is tagged; a lone word only if the run would have taken it."""
 
     def __init__(self, reader: WorkspaceReader, *, all_terms: bool) -> None:
         self._settings = settings = TermLookup(reader).settings
         own_model = settings.model and settings.annotator == "builtin"
         self._annotator = TextAnnotator(read_model(Path(str(settings.model))) if own_model else None)
-        self._extractor = make_extractor(settings, read_ngram_stop_words(settings, read_bytes))
+        every_run = Ngrams((), max_words=settings.max_words, trim=(), clean_words=False)
+        self._extractors = make_extractor(settings, read_ngram_stop_words(settings, read_bytes)), every_run
         self._known = reader.table(
             f"""SELECT key, min_by(s.term, rank) AS term, min_by(term_id, rank) AS term_id, min(rank) AS rank
                 FROM variants JOIN scored_terms s USING (term_id)
@@ -66,13 +68,17 @@ class Tagger:
         placed = sentences.append_column("text_id", sentences["row"]).append_column(
             "paragraph", sentences["char_start"]
         )
-        mentions = find_mentions(
-            placed,
-            self._extractor,
-            min_characters=self._settings.min_characters,
-            context_column="tokens",
-            reach=0,
+        found, runs = (
+            find_mentions(
+                placed,
+                extractor,
+                min_characters=self._settings.min_characters,
+                context_column="tokens",
+                reach=0,
+            )
+            for extractor in self._extractors
         )
+        mentions = pa.concat_batches([found, runs.filter(runs["words"].to_numpy() > 1)])
         shift = mentions["paragraph"].to_numpy()
         spans = {
             "key": term_keys(mentions["form"]) if self._settings.merge_variants else mentions["form"],

@@ -83,10 +83,9 @@ def describe_calendar(calendar: Calendar, undated: int) -> str:
         return f"{name} ({calendar.total(years):,} documents)"
 
     late = [str(year) for year in sorted(calendar.documents) if year > calendar.last_complete]
-    can_compare = calendar.total(calendar.recent) and calendar.total(calendar.baseline)
     sentences = [
         f"Growth is a term's share of {span(calendar.recent)} over its share of {span(calendar.baseline)}."
-        if can_compare
+        if calendar.can_compare
         else "There are too few complete years with documents to measure growth.",
         f"Left out as incomplete: {', '.join(late)}." if late else "",
         f"Left out as undated: {undated:,} document(s)." if undated else "",

@@ -133,7 +133,8 @@ def _who(reader: WorkspaceReader, facet: str, places: dict[int, int]) -> list[li
     found = reader.rows(
         f"""SELECT value, term_id, documents FROM term_facets SEMI JOIN {_TOP} USING (term_id)
             WHERE facet = ? AND value IN (SELECT unnest(?::VARCHAR[]))
-            ORDER BY documents * ln(1 + specialisation) DESC, term""",
+                AND documents > 1 AND specialisation > 1
+            ORDER BY documents * ln(specialisation) DESC, term""",
         [facet, [name["value"] for name in names]],
     )
     own = defaultdict(list)

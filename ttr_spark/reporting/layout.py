@@ -60,7 +60,9 @@ def _scale(distances: np.ndarray) -> np.ndarray:
         offsets = points[:, None] - points
         wanted = points + offsets * (distances / np.maximum(np.linalg.norm(offsets, axis=2), 1e-9))[..., None]
         points = (points + (weights[..., None] * wanted).sum(axis=1) / weights.sum(axis=1, keepdims=True)) / 2
-    return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+    scaled = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+    # Partly by their order, so that one outlying group does not crowd the rest into a corner.
+    return (scaled + 2 * points.argsort(axis=0).argsort(axis=0) / (len(points) - 1)) / 3
 
 
 def _without_overlaps(points: np.ndarray, boxes: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from ttr_spark.analysis.agreement import disagree, measure_agreement
-from ttr_spark.analysis.gold import AS_PUBLISHED, HELD_OUT, Gold
+from ttr_spark.analysis.gold import AS_PUBLISHED, HELD_OUT, UNJUDGED, Gold
 from ttr_spark.analysis.measures import measure_ranking
 from ttr_spark.errors import TtrError
 from ttr_spark.formats.labels import Label, read_labels
@@ -58,6 +58,8 @@ def evaluate_ranking(
         else "Held out, with variants counted once"
     )
     notify(f"{protocol}: {len(verdicts):,} terms by {by}, against {right:,} {target}. Intervals are 95%.")
+    if (judged := int((verdicts != UNJUDGED).sum())) < max(at):
+        notify(f"Only {judged:,} of them are judged. In a deeper cut, the empty places count as wrong.")
     return pa.Table.from_pylist(measure_ranking(verdicts, right, at))
 
 

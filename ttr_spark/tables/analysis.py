@@ -21,7 +21,7 @@ TERM_TRENDS = declare(
     "one row per term that a dated document mentions; see [trends](trends.md)",
     "term_id",
     c.TERM_ID,
-    ("trend", "string", "`new`, `rising`, `fading`, or `steady` if the counts show no change"),
+    ("trend", "string", "`new`, `rising`, `fading`, or `steady`; null if the corpus spans too few years"),
     (
         "growth",
         "double",

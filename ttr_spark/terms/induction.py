@@ -54,7 +54,9 @@ def choose_patterns(counts: Mapping[str, int]) -> list[dict[str, Any]]:
     for pattern in sorted(counts, key=lambda pattern: (len(pattern.split()), -counts[pattern], pattern)):
         count, length = counts[pattern], len(pattern.split())
         if count * 10**length > totals[length]:
-            rows.append({"pattern": pattern, "occurrences": count, "share": count / totals[length]})
+            rows.append(
+                {"pattern": pattern, "occurrences": count, "share_of_its_length": count / totals[length]}
+            )
     return rows
 
 

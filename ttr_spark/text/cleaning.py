@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
-from ttr_spark.text.markup import without_markup
+from ttr_spark.text.markup import without_code_blocks, without_markup
+from ttr_spark.text.model_file import load_model, shipped_model
 from ttr_spark.text.notices import without_notices
 from ttr_spark.text.sections import Paragraph, find_sections, marked_sections, whole_paragraphs
 
@@ -23,10 +24,10 @@ _OPENERS = "The|This|These|There|That|We|Our|In|It|If|For|Note|See|An?|As|All|Al
 _FOOTNOTE = re.compile(
     rf"\n(?:\d{{1,2}}(?:{_OPENERS}) |\d{{1,2}}https?:|[¹²³⁴-⁹†‡]+ ?[A-Zh]|\[\^\w+\]:)[^\n]{{0,600}}"
 )
-# "(12a)", "( 6, 7 )" and "(10; 10')", but no year.
+# "(12a)", "( 6, 7 )" and "(10; 10')", but no year, and not Cu (111), (3D) or (13C).
 _NUMERAL = r"(?!19\d\d|20\d\d)\d{1,4} ?[A-Za-z]?['′’″]{0,2}"
 _NUMERALS = re.compile(
-    rf"\((?:(?<=[^\W\d_] \()|(?<=[a-z]{{4}}\()(?=\d\d))(?![2-6][DG]\)) ?{_NUMERAL}"
+    rf"\((?:(?<=[a-z]{{3}} \()|(?<=[a-z]{{4}}\()(?=\d\d))(?![2-6][DG]\)|13C|1H|15N) ?{_NUMERAL}"
     rf"(?: ?(?:[,;–-]|and|to) ?{_NUMERAL}){{0,20}} ?\)"
 )
 _LINE_END_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)( *\n *| )([a-z]{2,40})")
@@ -45,7 +46,7 @@ def prepare_paragraphs(
     if headings is not None:
         found = marked_sections(paragraphs, headings)
     else:
-        found = find_sections(paragraphs) if clean else whole_paragraphs(paragraphs)
+        found = find_sections(without_code_blocks(paragraphs)) if clean else whole_paragraphs(paragraphs)
     if not clean:
         yield from enumerate(found)
         return
@@ -77,8 +78,18 @@ def _without_numerals(text: str) -> str:
     return text.replace(" \0", "").replace("\0", "") if count else text
 
 
+@cache
+def _known_words() -> frozenset[str]:
+    return frozenset[str]().union(*load_model(shipped_model())[1].plain_forms.values())
+
+
+def _is_word(word: str) -> bool:
+    stems = (word.removesuffix(ending) for ending in ("", "s", "ing"))
+    return any(len(stem) > 2 and stem in _known_words() for stem in stems)
+
+
 class _Mender:
-    """Joins the words that a line's end broke. How the document spells them elsewhere decides."""
+    """Joins the words that a line's end broke. Its other spellings decide, then the tagger's words."""
 
     def __init__(self, paragraphs: Sequence[str]) -> None:
         self._paragraphs = paragraphs
@@ -106,6 +117,7 @@ class _Mender:
             or hyphen.string[hyphen.end() : hyphen.end() + 1] == "-"
             or _COMPOUND_STARTS.fullmatch(start)
             or _COMPOUND_ENDS.fullmatch(end)
-            or (len(start) > 3 and start in self._words)
+            or len(start) == 1
+            or (len(start) > 3 and (start in self._words or _is_word(end)) and not _is_word(start + end))
         )
         return f"-{end}" if is_compound else end

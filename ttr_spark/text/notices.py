@@ -3,7 +3,8 @@
 import re
 
 _START = re.compile(
-    r"(?:(?:Crown )?Copyright:? ?)?(?:c?© ?(?=\d{4}|[A-Z][A-Za-z])|\([cC]\) ?(?=(?:19|20)\d\d[ ,.]))"
+    r"(?:(?:Crown )?Copyright:? ?)?(?:c?© ?(?=\d{4}|[A-Z][A-Za-z])"
+    r"|\([cC]\) ?(?=(?:19|20)\d\d(?:[,.]| [A-Z]| by |$)))"
     r"|(?:Crown )?Copyright:? (?=(?:19|20)\d\d\b)"
 )
 _BRACKETED_C = re.compile(r"\([cC]\) ?[12]")

@@ -101,9 +101,11 @@ def _find_cuts(text: str) -> list[_Cut]:
 def _is_thanks(text: str, heading: re.Match[str]) -> bool:
     """Protocols send acknowledgements too, and funding may be a paper's subject."""
     is_run_in = text[heading.end() : heading.end() + 3].lstrip(" ")[:1] != "\n"
-    if (is_run_in or heading["heading"].lower() == "funding") and heading.start() < len(text) / 2:
-        return False
-    return not is_run_in or bool(_GRATITUDE.search(text, heading.end(), heading.end() + 400))
+    if not is_run_in and heading["heading"].lower() != "funding":
+        return True
+    return heading.start() > len(text) / 2 and bool(
+        _GRATITUDE.search(text, heading.end(), heading.end() + 400)
+    )
 
 
 def _end_of_back_matter(text: str, heading: re.Match[str]) -> int | None:

@@ -1,6 +1,6 @@
 // A term's share of each year's documents. The thin first years are left out, as one document fills them.
 const chartYears = (() => {
-  const years = data.calendar.years;
+  const years = data.calendar.years.filter(([year]) => year <= data.calendar.lastComplete + 10);
   const most = Math.max(...years.map(([, documents]) => documents));
   return years.slice(years.findIndex(([, documents]) => documents >= most / 15));
 })();

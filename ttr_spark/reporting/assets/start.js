@@ -67,7 +67,7 @@ for (const name of viewNames) {
 }
 byId("summary").textContent = [
   counted(data.run.documents, "document") + (data.run.sample ? " (a sample)" : ""),
-  hasYears && `${data.calendar.years[0][0]}–${data.calendar.years.at(-1)[0]}`,
+  hasYears && `${data.calendar.years[0][0]}–${chartYears.at(-1)[0]}`,
   terms.length < data.run.terms ? `the best ${whole(terms.length)} of ${whole(data.run.terms)} terms` : counted(terms.length, "term"),
   data.run.date,
 ].filter(Boolean).join(" · ");

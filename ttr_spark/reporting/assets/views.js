@@ -3,6 +3,7 @@ const TRENDS_SHOWN = 40;
 
 function trendsView() {
   if (!hasYears) return note("No document has a year, so there are no trends.");
+  if (!terms.some((term) => term.trend)) return note(data.calendar.note);
   const list = (heading, kinds, order) => {
     const found = terms.filter((term) => term.technology && kinds.includes(term.trend)).sort(order);
     const row = (term) => [[termLink(term), term.trend === "new" && [" ", badge(term)]], sparkline(term), times(term.growth)];
@@ -90,7 +91,8 @@ function runView() {
           tiles(measures.map((name) => [run.quality[name].toFixed(2), name.replace("auc", "AUC")])),
         ]
       : note("The quality of this ranking has not been measured. With the default ranker, labels give a measure."),
-    note("To improve it, label terms here, save them, and run: ", make("code", {}, "ttr labels import labels.csv")),
+    note("To improve it, label terms here, save them, and run:"),
+    make("pre", {}, "ttr labels import labels.csv --workspace DIR\nttr run --workspace DIR"),
     make("h2", { class: "spaced" }, "Rejects"),
     note(run.reasons.map(({ reason, count }) => `${whole(count)} ${reason}`).join(", ") || "None."),
     run.rejects > 0 && plainTable(["File", "#Record", "Reason", ""], run.rejected),
