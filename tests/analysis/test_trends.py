@@ -76,3 +76,11 @@ def test_an_acronym_counts_from_the_year_in_which_it_is_first_spelled_out():
         "share": [0.2, 0.2, 0.1],
         "incomplete": [False, True, False],
     }
+
+
+def test_the_evidence_is_the_correlation_with_time_and_a_peak_ends_the_climb():
+    counts, sizes = [1, 0, 3, 9, 6], [10, 20, 20, 30, 40]
+    documents = [(year, place < count) for year, count in enumerate(counts) for place in range(sizes[year])]
+    found = trend_of(counts, sizes)
+    assert found["evidence"] == pytest.approx(np.corrcoef(np.transpose(documents))[0, 1] * 120**0.5, abs=1e-4)
+    assert (found["climbing"], trend_of([1, 0, 3, 9, 12], sizes)["climbing"]) == (False, True)

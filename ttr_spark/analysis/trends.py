@@ -112,7 +112,10 @@ def describe_trends(counts: pa.RecordBatch, calendar: Calendar) -> pa.RecordBatc
     peaks = np.lexsort(
         (-years, -_least_share(documents, sizes).round(12), years > calendar.last_complete, terms)
     )[firsts]
-    ratios = {"growth": growth, "growth_low": low, "growth_high": high}
+    evidence = _trend_test(terms, years, documents, calendar)
+    ratios = {"growth": growth, "growth_low": low, "growth_high": high, "evidence": evidence}
+    last_year = calendar.recent[-1:]
+    is_climbing = total(last_year) * recent_size >= recent * calendar.total(last_year)
     return pa.record_batch(
         {
             "term_id": term_ids,
@@ -120,6 +123,7 @@ def describe_trends(counts: pa.RecordBatch, calendar: Calendar) -> pa.RecordBatc
             if calendar.can_compare
             else pa.nulls(len(trends), pa.string()),
             **{name: pa.array(values.round(4), from_pandas=True) for name, values in ratios.items()},
+            "climbing": is_climbing & (recent > 0),
             "recent_documents": recent,
             "baseline_documents": baseline,
             "first_year": first_years,
@@ -142,6 +146,24 @@ def rate_ratio(
         np.where(pairs > 0, p / (1 - p) * earlier_size / size, np.nan)[places] for p in shares
     )
     return ratio, low, high
+
+
+def _trend_test(
+    terms: np.ndarray, years: np.ndarray, documents: np.ndarray, calendar: Calendar
+) -> np.ndarray:
+    """For each term, the Cochran-Armitage z over the baseline and the recent years."""
+    counted = np.where((years >= calendar.baseline.start) & (years <= calendar.last_complete), documents, 0)
+    totals = np.bincount(terms, counted)
+    if not calendar.can_compare:
+        return np.full(len(totals), np.nan)
+    span = range(calendar.baseline.start, calendar.recent.stop)
+    sizes = np.array([calendar.documents.get(year, 0) for year in span])
+    middle = np.average(span, weights=sizes)
+    variances = (
+        np.average((np.array(span) - middle) ** 2, weights=sizes) * totals * (1 - totals / sizes.sum())
+    )
+    leads = np.bincount(terms, counted * (years - middle))
+    return np.divide(leads, np.sqrt(variances), out=np.zeros(len(totals)), where=variances > 0)
 
 
 def _least_share(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

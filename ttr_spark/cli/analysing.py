@@ -62,7 +62,10 @@ def trends(options: Namespace) -> None:
     if options.format == "csv":
         print_result(rows, "csv")
     else:
-        cells = [list(map(_ratio, row.values())) for row in rows.drop_columns("term_id").to_pylist()]
+        cells = [
+            list(map(_ratio, row.values()))
+            for row in rows.drop_columns(["term_id", "evidence", "climbing"]).to_pylist()
+        ]
         print_table(_TREND_HEADINGS, cells)
 
 

@@ -25,7 +25,7 @@ def gather_content(reader: WorkspaceReader, *, quotes: bool) -> dict[str, Any]:
     rows = reader.rows(
         f"""SELECT term_id, term, rank, round(score, 2) AS score, is_technology AS technology, label,
                 frequency, documents, trend, growth, growth_low AS low, growth_high AS high,
-                first_year AS first, peak_year AS peak
+                first_year AS first, peak_year AS peak, evidence, climbing
             FROM scored_terms LEFT JOIN term_trends USING (term_id)
             WHERE rank <= {MOST_PAIRED_TERMS} ORDER BY rank"""
     )

@@ -29,6 +29,8 @@ TERM_TRENDS = declare(
     ),
     ("growth_low", "double", "Lower end of the 95% interval of `growth`"),
     ("growth_high", "double", "Upper end"),
+    ("evidence", "double", "Cochran-Armitage z for a trend in its share; beyond 2 or -2 it is hardly chance"),
+    ("climbing", "boolean", "Its share of the last complete year is at least that of all recent years"),
     ("recent_documents", "bigint", "Documents that mention it in the last `trend_years` complete years"),
     ("baseline_documents", "bigint", "And in three times as many years before those"),
     ("first_year", "int", "Year of its first mention"),

@@ -7,7 +7,7 @@ const COLUMNS = [
   { name: "Score", value: (term) => term.score, cell: (term) => term.score.toFixed(2), kind: "number" },
   { name: "Documents", value: (term) => term.documents, cell: (term) => whole(term.documents), kind: "number" },
   hasYears && { name: "By year", value: (term) => term.peak, cell: sparkline },
-  hasYears && { name: "Trend", value: (term) => term.low, cell: badge },
+  hasYears && { name: "Trend", value: (term) => term.evidence, cell: badge },
   hasYears && { name: "Growth", value: (term) => term.growth, cell: (term) => times(term.growth), kind: "number" },
   { name: "Label", value: labelOf, cell: labelOf, rises: true },
 ].filter(Boolean);

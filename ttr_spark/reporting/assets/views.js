@@ -16,8 +16,8 @@ function trendsView() {
     make(
       "div",
       { class: "columns" },
-      list("New and rising", ["new", "rising"], (a, b) => b.low - a.low),
-      list("Fading", ["fading"], (a, b) => (a.high ?? 1) - (b.high ?? 1)),
+      list("New and rising", ["new", "rising"], (a, b) => b.climbing - a.climbing || b.evidence - a.evidence),
+      list("Fading", ["fading"], (a, b) => a.evidence - b.evidence),
     ),
   ];
 }
