@@ -19,6 +19,7 @@ from ttr_spark.query.lookup import TermLookup, id_list
 from ttr_spark.query.reader import WorkspaceReader
 
 _SPELLINGS = {"organization": "organisation"}
+_RANK_DAMPING = 20
 _COLUMNS = (
     *("term", "trend", "growth", "growth_low", "growth_high", "recent_documents", "baseline_documents"),
     *("first_year", "peak_year", "evidence", "climbing", "rank", "term_id"),
@@ -96,9 +97,11 @@ def describe_calendar(calendar: Calendar, undated: int) -> str:
 def _in_order(rows: pa.Table) -> pa.Table:
     """New and rising that still climb, those that do not, and fading, each by evidence; then steady."""
     is_up, is_down = pc.is_in(rows["trend"], pa.array(["new", "rising"])), pc.equal(rows["trend"], "fading")
+    # Everyday words have the most evidence, and are the least sure to be technologies.
+    weight = pc.divide(rows["evidence"], pc.ln(pc.add(rows["rank"], _RANK_DAMPING)))
     keys = {
         "group": pc.if_else(is_up, pc.if_else(rows["climbing"], 0, 1), pc.if_else(is_down, 2, 3)),
-        "doubt": pc.if_else(is_up, pc.negate(rows["evidence"]), pc.if_else(is_down, rows["evidence"], 0.0)),
+        "doubt": pc.if_else(is_up, pc.negate(weight), pc.if_else(is_down, weight, 0.0)),
         "rank": rows["rank"],
     }
     return rows.take(pc.sort_indices(pa.table(keys), [(name, "ascending") for name in keys]))

@@ -1,5 +1,7 @@
 // The other tabs.
 const TRENDS_SHOWN = 40;
+// The order of `ttr trends`.
+const weight = (term) => term.evidence / Math.log(term.rank + 20);
 
 function trendsView() {
   if (!hasYears) return note("No document has a year, so there are no trends.");
@@ -16,8 +18,8 @@ function trendsView() {
     make(
       "div",
       { class: "columns" },
-      list("New and rising", ["new", "rising"], (a, b) => b.climbing - a.climbing || b.evidence - a.evidence),
-      list("Fading", ["fading"], (a, b) => a.evidence - b.evidence),
+      list("New and rising", ["new", "rising"], (a, b) => b.climbing - a.climbing || weight(b) - weight(a)),
+      list("Fading", ["fading"], (a, b) => weight(a) - weight(b)),
     ),
   ];
 }
