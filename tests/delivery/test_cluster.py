@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
+import pyarrow.parquet as pq
 import pytest
 from annotators.toy_treebank import toy_sentences, write_conllu
 from processes import SPARK_ENVIRONMENT, SPARK_HOME, call, free_port, running, spark_submit, wait_for
@@ -74,13 +75,20 @@ def test_each_step_then_the_whole_run_and_a_killed_executor(cluster, example_wor
         with running(*command, log=log, **cluster.environment) as driver:
             if script == "extract.py":
                 wait_for("] forms ...", log, driver)
-                next(child for one in cluster.workers for child in psutil.Process(one.pid).children()).kill()
+                # The executors of the last step may not have gone yet.
+                executors = (child for one in cluster.workers for child in psutil.Process(one.pid).children())
+                max(executors, key=psutil.Process.create_time).kill()
                 wait_for("Lost executor", log, driver)
             assert driver.wait() == 0, log.read_text()[-3000:]
     assert "Everything is up to date" in log.read_text()
     assert rows(workspace, "SELECT count(*) FROM runs") == [(5,)]
     assert contents(workspace) == contents(example_workspace)
-    assert list(workspace.glob("scored_terms/*.gz.parquet")), "spark-submit's settings must stand"
+    written = pq.read_metadata(next(workspace.glob("scored_terms/*.parquet")))
+    assert written.row_group(0).column(0).compression == "GZIP", "spark-submit's settings must stand"
+
+    sweep = [EXAMPLES / "gold.csv", "--workspace", workspace, "--window", "left-3"]
+    call(*cluster.submit("sweep.py", *sweep), cwd=tmp_path, **cluster.environment)
+    assert rows(workspace, "SELECT count(*) FROM evaluations WHERE window = 'left-3'") == [(10,)]
 
 
 def test_the_reference_config(cluster, spark, tmp_path):

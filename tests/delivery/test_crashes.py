@@ -14,9 +14,10 @@ pytestmark = pytest.mark.slow
 
 IDS = list(CORPUS)[:12]
 STAGES = [
-    *("records", "rejects", "documents", "sentences", "mentions", "index_vectors", "forms", "acronyms"),
-    *("variants", "terms", "context_counts", "context_vectors", "reference_terms", "knn_scores"),
-    *("term_features", "ranker", "ranker_scores", "scored_terms"),
+    *("records", "rejects", "documents", "document_facets", "paragraphs", "sentences", "mentions"),
+    *("index_vectors", "forms", "acronyms", "variants", "document_terms", "terms", "context_counts"),
+    *("context_vectors", "term_years", "term_trends", "reference_terms", "knn_scores", "term_features"),
+    *("ranker", "ranker_scores", "scored_terms"),
 ]
 
 

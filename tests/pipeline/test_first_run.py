@@ -100,7 +100,8 @@ def test_every_window_is_scored_and_ranks_have_no_gaps(ran):
 
 
 def test_tables_are_plain_delta_with_the_declared_columns_and_keys(ran):
-    for table in (table for table in TABLES.values() if table.name != "removals"):
+    on_request = ("removals", "other_scores", "evaluations", "sweep_counts")
+    for table in (table for table in TABLES.values() if table.name not in on_request):
         delta = DeltaTable(ran[0] / table.name)
         assert [field.name for field in delta.schema().fields] == table.names
         assert delta.protocol().min_reader_version == 1

@@ -1,4 +1,7 @@
-"""Faults that other term extractors have had, each with one small case. One run serves most of them."""
+"""Faults that other term extractors have had, each with one small case. One run serves most of them.
+
+The corpus of one word is in test_first_run.py, and the emerging term in test_trends.py.
+"""
 
 import json
 import math
@@ -8,7 +11,6 @@ import shutil
 import pytest
 from support import contents, rows, run, write_jsonl
 
-import ttr_spark
 from ttr_spark.cli import main
 from ttr_spark.pipeline import context
 
@@ -137,13 +139,6 @@ def test_editing_the_stop_list_changes_the_next_run(built, frequencies, tmp_path
     run(workspace=copy, step="extract")
     found = rows(copy, "SELECT term FROM terms WHERE term IN ('present invention', 'heat pump')")
     assert found == [("present invention",)]
-
-
-def test_a_corpus_of_one_word(spark, tmp_path):
-    run(write_jsonl(tmp_path / "a.jsonl", {"a": "Lidar."}), workspace=tmp_path / "ws")
-    [row] = ttr_spark.sql("FROM scored_terms", workspace=tmp_path / "ws").to_pylist()
-    assert row["term"].lower() == "lidar"
-    assert all(math.isfinite(value) for value in row.values() if isinstance(value, float))
 
 
 def test_one_sentence_seventy_thousand_times(spark, tmp_path):
