@@ -55,7 +55,7 @@ def test_show_tables_lists_the_public_ones(example_workspace):
         (["sql", "SELECT term::INT FROM terms"], "The query failed"),
         (["sql", "DELETE FROM terms"], "The query failed"),
         (["sql", ""], "gives no rows"),
-        (["export", "--out", "terms.xlsx"], "ends in .csv"),
+        (["export", "--out", "terms.docx"], "ends in .csv"),
     ],
 )
 def test_errors_exit_with_2(example_workspace, capsys, arguments, message):

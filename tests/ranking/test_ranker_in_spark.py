@@ -44,7 +44,7 @@ def test_spark_on_many_partitions_equals_the_fit_in_memory(spark, example_worksp
         fitting.fit_ranker(source, labels, SEEDS, None, shortlist=100, threshold=None).ranker
         for source in (LocalTerms(local), SparkTerms(features, local.num_rows))
     )
-    found = sorted(score_terms(features, in_spark.to_bytes()).collect())
+    found = sorted(score_terms(features, in_spark.to_bytes()).frame().collect())
     assert [row.asDict() for row in found] == in_memory.score(local).to_pylist()
 
 
