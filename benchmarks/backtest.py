@@ -1,6 +1,6 @@
 """Did the technologies that were rising in one year go on to grow?
 
-python benchmarks/backtest.py EARLY WHOLE
+python -m benchmarks.backtest EARLY WHOLE
 
 EARLY is a workspace of the documents up to that year alone, and WHOLE one of all. A term has grown if its
 share of the documents 2 to 4 years later is above its share of the recent years. Each of the top 50 is

@@ -1,6 +1,6 @@
 """Shows that time is linear in a document's size, with and without sentence breaks, under a memory cap.
 
-python benchmarks/large_documents.py
+python -m benchmarks.large_documents
 
 It runs all that is done for each document, from reading to finding candidates, outside Spark.
 """

@@ -1,6 +1,6 @@
 """Labelling what `ttr labels suggest` picks, against labelling at random. Annotations play the person.
 
-python benchmarks/learning_curve.py WORKSPACE GOLD
+python -m benchmarks.learning_curve WORKSPACE GOLD
 
 The terms are split in two by a hash. The person is asked only about annotated terms of one half, and the
 ranking is measured on the other, so that labelling good terms does not take them off the measured list.
@@ -15,8 +15,8 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pyarrow as pa
-from quality import Bench
 
+from benchmarks.quality import Bench
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.query.suggest import pool_query, with_cues
 from ttr_spark.ranking.suggest import choose_batch, rank_span

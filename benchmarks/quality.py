@@ -1,6 +1,6 @@
 """Measures the ranking of a finished workspace against the ACL RD-TEC annotations.
 
-python benchmarks/quality.py WORKSPACE GOLD [LABELS...] [--set KEY=VALUE] [--ablate] [--out DIR]
+python -m benchmarks.quality WORKSPACE GOLD [LABELS...] [--set KEY=VALUE] [--ablate] [--out DIR]
 
 It fits again outside Spark, with no labels and with each label file. Files named alike but for a last
 number, such as draw-1.tsv and draw-2.tsv, are averaged. The workspace is not changed.
@@ -10,42 +10,48 @@ import argparse
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
+from ttr_spark.analysis.gold import HELD_OUT, UNJUDGED, Gold
+from ttr_spark.analysis.measures import precision_at
 from ttr_spark.config.loading import check_settings, parse_assignments
-from ttr_spark.formats.labels import read_labels
+from ttr_spark.formats.labels import Label, read_labels
 from ttr_spark.query.reader import WorkspaceReader
 from ttr_spark.ranking.cold_start import choose_seeds
 from ttr_spark.ranking.encoder import load_encoder
 from ttr_spark.ranking.fitting import fit_ranker
 from ttr_spark.ranking.model import PARTS
 from ttr_spark.ranking.sources import LocalTerms
-from ttr_spark.terms.labelling import TECHNOLOGY, standing_label
+from ttr_spark.terms.labelling import standing_label
 from ttr_spark.terms.vocabulary import keys_of
 
 MEASURES = ("strict@250", "strict@1000", "judged@1000", "judged@5000")
 _DEPTH = 50_000
 
 
-def labels_by_key(path: Path) -> dict[str, str]:
+def labels_in(path: Path | None) -> list[Label]:
+    return read_labels(str(path), path.read_bytes()) if path else []
+
+
+def labels_by_key(path: Path | None) -> dict[str, str]:
     """Where variants disagree, the highest label stands, as in a run."""
-    labels = read_labels(str(path), path.read_bytes())
+    labels = labels_in(path)
     alike = defaultdict(list)
     for key, label in zip(keys_of((one.term for one in labels), merge_variants=True), labels, strict=True):
         alike[key].append({"label": label.label, "imported": False, "labelled_at": 0})
     return {key: standing_label(rows)["label"] for key, rows in alike.items()}
 
 
-def precisions(best_first: Sequence[str], gold: Mapping[str, str]) -> list[float]:
+def precisions(best_first: Sequence[str], gold: Gold, given: Iterable[str]) -> list[float]:
     """Strict counts a term that nobody annotated as wrong; judged skips it."""
-    strict = [gold.get(key) for key in keys_of(best_first, merge_variants=True)]
-    lists: dict[str, list] = {"strict": strict, "judged": list(filter(None, strict))}
+    strict = gold.judge(pa.array(best_first), given)
+    verdicts = {"strict": strict, "judged": strict[strict != UNJUDGED]}
     cuts = (measure.split("@") for measure in MEASURES)
-    return [lists[kind][: int(depth)].count(TECHNOLOGY) / int(depth) for kind, depth in cuts]
+    return [precision_at(verdicts[kind], int(depth)) for kind, depth in cuts]
 
 
 class Bench:
@@ -58,8 +64,7 @@ class Bench:
         self.id_of = dict(zip(*keyed.to_pydict().values(), strict=True))
 
     def term_labels(self, path: Path | None) -> dict[int, str]:
-        by_key = labels_by_key(path) if path else {}
-        return {self.id_of[key]: label for key, label in by_key.items() if key in self.id_of}
+        return {self.id_of[key]: label for key, label in labels_by_key(path).items() if key in self.id_of}
 
     def scores(self, labels: Mapping[int, str]) -> pa.RecordBatch:
         """The rows of `ranker_scores` that a run with these labels would write."""
@@ -71,15 +76,13 @@ class Bench:
         return self.fitted.ranker.score(self.rows)
 
     def rankings(self, labels: Mapping[int, str], *, ablate: bool) -> Iterator[tuple[str, list[str]]]:
-        """Without the labelled terms."""
         scores = self.scores(labels)
-        is_new = ~np.isin(scores["term_id"].to_numpy(), list(labels))
         for part in ("", *PARTS) if ablate else ("",):
             score = scores["score"].to_numpy() - (scores[f"part_{part}"].to_numpy() if part else 0)
             order = np.argsort(-score, kind="stable")
             yield (
                 part and f" without {part}",
-                self.rows["term"].take(order[is_new[order]][:_DEPTH]).to_pylist(),
+                self.rows["term"].take(order[:_DEPTH]).to_pylist(),
             )
 
 
@@ -95,12 +98,13 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="a folder for the rankings, as CSV")
     options = parser.parse_args()
 
-    bench, gold = Bench(options.workspace, options.set), labels_by_key(options.gold)
+    bench = Bench(options.workspace, options.set)
+    gold = Gold.of(labels_in(options.gold), "technologies", HELD_OUT)
     results = defaultdict(list)
     for path in (None, *options.labels):
-        name = path.stem if path else "none"
+        name, given = path.stem if path else "none", [one.term for one in labels_in(path)]
         for variant, terms in bench.rankings(bench.term_labels(path), ablate=options.ablate):
-            results[re.sub(r"-\d+$", "", name) + variant].append(precisions(terms, gold))
+            results[re.sub(r"-\d+$", "", name) + variant].append(precisions(terms, gold, given))
             if options.out:
                 options.out.mkdir(parents=True, exist_ok=True)
                 with (options.out / f"{name}{variant}.csv").open("w", encoding="utf-8", newline="") as file:

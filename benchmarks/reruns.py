@@ -1,6 +1,6 @@
 """Times re-runs against a full build, and checks that they end in the same ranking.
 
-python benchmarks/reruns.py FOLDER LABELS
+python -m benchmarks.reruns FOLDER LABELS
 
 FOLDER holds a corpus as several Parquet files. The last by name is the one that gets added.
 """

@@ -1,0 +1,1 @@
+"""The programs that are measured, each in its own process. Those with figures to give print them as JSON."""

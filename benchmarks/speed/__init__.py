@@ -1,0 +1,1 @@
+"""ttr and its peers side by side. Run it as `python -m benchmarks.speed`."""
