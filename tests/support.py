@@ -1,6 +1,7 @@
 """Helpers that several test files share."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import ttr_spark
@@ -12,6 +13,7 @@ EXAMPLES = ROOT / "examples"
 CORPUS = {
     row["id"]: row["text"] for row in map(json.loads, (EXAMPLES / "corpus.jsonl").read_text().splitlines())
 }
+PAPER_PATTERNS = tomllib.loads((ROOT / "conf/paper.toml").read_text())["patterns"]
 # These say when, or from which file.
 _HISTORIES = {"records", "rejects", "removals", "documents", "labels", "rank_history", "runs"}
 

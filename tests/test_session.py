@@ -1,7 +1,11 @@
+import os
 import sys
 from pathlib import Path
 
+import pyspark
 import pytest
+from processes import call
+from support import ROOT
 
 from ttr_spark import TtrError, run
 from ttr_spark.session.jars import delta_coordinate, not_in_spark
@@ -69,3 +73,15 @@ def test_a_fetched_jar_never_shadows_one_of_sparks():
     names = ["com.fasterxml.jackson.core_jackson-databind-2.13.5", "io.delta_delta-spark_4.1_2.13-4.4.1"]
     fetched = [Path(f"{name}.jar") for name in names]
     assert not_in_spark(fetched, [Path("jackson-databind-2.21.2.jar")]) == fetched[1:]
+
+
+def test_a_worker_has_no_archive_to_list_again_before_each_task():
+    code = """
+import copy, pickle, sys
+from ttr_spark.worker_daemon import prepare
+prepare()
+print([path for path, finder in sys.path_importer_cache.items() if "zipimporter" in repr(finder)])
+"""
+    spark = Path(pyspark.__file__).parent
+    path = os.pathsep.join(map(str, [*spark.glob("python/lib/*.zip"), *spark.glob("jars/spark-core*"), ROOT]))
+    assert call(sys.executable, "-c", code, cwd=ROOT, PYTHONPATH=path).stdout == "[]\n"

@@ -7,9 +7,8 @@ import ttr_spark
 from ttr_spark.ranking import fitting
 from ttr_spark.ranking.cold_start import choose_seeds
 from ttr_spark.ranking.sources import LocalTerms
-from ttr_spark.stages.batches import as_batch
 from ttr_spark.stages.ranker import SparkTerms, score_terms
-from ttr_spark.tables import TERM_FEATURES
+from ttr_spark.tables import TERM_FEATURES, as_batch
 
 SEEDS = choose_seeds(["methods", "devices"], [], [])
 
@@ -42,7 +41,7 @@ def test_spark_on_many_partitions_equals_the_fit_in_memory(spark, example_worksp
     labels = dict(rows(example_workspace, "SELECT term_id, label FROM scored_terms WHERE label IS NOT NULL"))
     in_memory, in_spark = (
         fitting.fit_ranker(source, labels, SEEDS, None, shortlist=100, threshold=None).ranker
-        for source in (LocalTerms(local), SparkTerms(features, local.num_rows))
+        for source in (LocalTerms(local), SparkTerms(features, features, local.num_rows))
     )
     found = sorted(score_terms(features, in_spark.to_bytes()).frame().collect())
     assert [row.asDict() for row in found] == in_memory.score(local).to_pylist()

@@ -1,15 +1,18 @@
 import math
 
+import pyarrow.parquet as pq
 import pytest
 from support import tagged_sentence
 
 from ttr_spark.config.settings import Settings
 from ttr_spark.stages.acronyms import find_acronyms
+from ttr_spark.stages.batches import collect_arrow
 from ttr_spark.stages.forms import count_forms
 from ttr_spark.stages.mentions import extract_mentions
 from ttr_spark.stages.terms import count_terms
-from ttr_spark.stages.variants import default_min_frequency, map_variants
+from ttr_spark.stages.variants import map_variants
 from ttr_spark.tables import SENTENCES
+from ttr_spark.terms.variants import default_min_frequency
 from ttr_spark.terms.vocabulary import Vocabulary
 
 DOCUMENTS = [
@@ -30,7 +33,7 @@ DOCUMENTS = [
 
 
 @pytest.fixture(scope="module")
-def staged(spark):
+def staged(spark, tmp_path_factory):
     rows = [
         tagged_sentence(text, text_id, number)
         for text_id, texts in enumerate(DOCUMENTS)
@@ -39,12 +42,15 @@ def staged(spark):
     sentences = spark.createDataFrame(rows, SENTENCES.schema())
     mentions = extract_mentions(sentences, Settings(patterns=["JJ* NN|NNS|NNP+"])).frame().localCheckpoint()
     forms = count_forms(mentions, merge_variants=True, buckets=3).frame().localCheckpoint()
-    return mentions, forms, find_acronyms(sentences, forms, merge_variants=True).localCheckpoint()
+    acronyms = tmp_path_factory.mktemp("acronyms") / "all.parquet"
+    pq.write_table(collect_arrow(find_acronyms(sentences, forms, merge_variants=True)), acronyms)
+    return mentions, forms, [acronyms]
 
 
 def variants_with(staged, stop_terms=(), thesaurus=(), min_frequency=1):
     vocabulary = Vocabulary.build(stop_terms, thesaurus, merge_variants=True)
-    return map_variants(*staged[1:], vocabulary, min_frequency=min_frequency, cased=True).localCheckpoint()
+    variants = map_variants(*staged[1:], vocabulary, min_frequency=min_frequency, cased=True, buckets=3)
+    return variants.frame().localCheckpoint()
 
 
 @pytest.fixture(scope="module")

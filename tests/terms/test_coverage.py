@@ -6,8 +6,9 @@ import json
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
+from support import PAPER_PATTERNS
 
-from ttr_spark.terms.grammar import DEFAULT_PATTERNS, DEFAULT_TRIM, PAPER_PATTERNS
+from ttr_spark.terms.grammar import DEFAULT_PATTERNS, DEFAULT_TRIM
 from ttr_spark.terms.keys import term_keys, to_form
 from ttr_spark.terms.patterns import Grammar
 from ttr_spark.text.annotator import TextAnnotator

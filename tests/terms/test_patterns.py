@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pyarrow as pa
 import pytest
+from support import PAPER_PATTERNS
 
 from ttr_spark.errors import TtrError
-from ttr_spark.terms.grammar import DEFAULT_PATTERNS, DEFAULT_TRIM, PAPER_PATTERNS
+from ttr_spark.terms.grammar import DEFAULT_PATTERNS, DEFAULT_TRIM
 from ttr_spark.terms.patterns import Grammar
 
 DEFAULT = Grammar(DEFAULT_PATTERNS, trim=DEFAULT_TRIM, clean_words=True)

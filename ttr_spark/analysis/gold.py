@@ -12,7 +12,8 @@ from ttr_spark.errors import TtrError
 
 HELD_OUT, AS_PUBLISHED = "held-out", "as-published"
 TARGETS = {"technologies": ("technology",), "terms": ("technology", "term")}
-UNJUDGED, WRONG, RIGHT = -1, 0, 1
+# A wrong term is 0.
+UNJUDGED, RIGHT = -1, 1
 
 # Ending and singular. The first that fits is used.
 _PLURALS = [("yses$", "ysis"), ("ies$", "y"), ("(ch|sh|ss|x)es$", r"\1"), ("(^|[^siu])s$", r"\1")]

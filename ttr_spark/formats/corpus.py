@@ -102,7 +102,9 @@ def _read_share(
         return format.read(name, stream, columns, share)
     if not share.holds(0):
         return ()
-    return format.read(name, stream, columns, *[depth] * (format is _ARCHIVE))
+    if format is _ARCHIVE:
+        return _read_archive(name, stream, columns, depth)
+    return format.read(name, stream, columns)
 
 
 def describe_format(name: str, stream: BinaryIO, columns: Columns) -> str:

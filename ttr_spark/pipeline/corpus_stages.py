@@ -6,7 +6,7 @@ from pyspark.sql import DataFrame
 
 from ttr_spark import tables as t
 from ttr_spark.pipeline.context import Rows, Run, Stage
-from ttr_spark.pipeline.increments import by_file, by_text
+from ttr_spark.pipeline.increments import by_text
 from ttr_spark.pipeline.request import Request
 from ttr_spark.stages.acronyms import find_acronyms
 from ttr_spark.stages.arrow_engine import project_counts, sum_context_counts
@@ -18,14 +18,13 @@ from ttr_spark.stages.literal_engine import sum_index_vectors
 from ttr_spark.stages.mentions import extract_mentions
 from ttr_spark.stages.sinks import Mapped
 from ttr_spark.stages.terms import count_terms
-from ttr_spark.stages.variants import default_min_frequency, map_variants
+from ttr_spark.stages.variants import map_variants
 from ttr_spark.storage import Location
+from ttr_spark.terms.variants import default_min_frequency
 from ttr_spark.vectors.windows import WINDOWS
 from ttr_spark.workspace.manifest import fingerprint
 
 _CANDIDATE_SETTINGS = ("extractor", "patterns", "max_words", "min_characters", "clean_words")
-# About a fifth of them pass the frequency floor.
-_MOST_FORMS_TO_BROADCAST = 20_000_000
 _SPACE_SETTINGS = ("dimensions", "nonzeros", "seed")
 
 
@@ -42,7 +41,9 @@ def corpus_stages(request: Request) -> list[Stage]:
             values(*_CANDIDATE_SETTINGS, "context_word", "reach")
             | {"trim_words": settings.trimmed, "stop_words": request.ngram_stop_words},
             update=by_text(t.MENTIONS, t.SENTENCES, _extract),
-            extend=by_file(t.MENTIONS, t.SENTENCES, _extract),
+            extend=lambda run, added: run.write(
+                t.MENTIONS, _extract(run, run.scan(t.SENTENCES, added)), "append"
+            ),
         ),
         Stage(
             t.INDEX_VECTORS,
@@ -111,14 +112,15 @@ def _acronyms(run: Run) -> DataFrame:
     return find_acronyms(run.scan(t.SENTENCES), run.read(t.FORMS), merge_variants=run.settings.merge_variants)
 
 
-def _variants(run: Run) -> DataFrame:
+def _variants(run: Run) -> Rows:
     return map_variants(
-        run.read(t.FORMS),
-        run.read(t.ACRONYMS) if run.settings.link_acronyms else None,
+        run.scan(t.FORMS),
+        run.workspace.files(t.ACRONYMS) if run.settings.link_acronyms else [],
         run.request.vocabulary,
         min_frequency=run.settings.min_frequency or default_min_frequency(run.workspace.rows(t.MENTIONS)),
         cased=run.settings.merge_variants,
-        are_few=run.workspace.rows(t.FORMS) <= _MOST_FORMS_TO_BROADCAST,
+        # No rows are summed away, and they are wide.
+        buckets=run.buckets(3 * run.workspace.rows(t.FORMS)),
     )
 
 

@@ -7,7 +7,6 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ttr_spark.pipeline.context import Rows, Run
-from ttr_spark.stages.scans import Scan
 from ttr_spark.storage import Location
 from ttr_spark.tables import DOCUMENTS, PARAGRAPHS, Table
 from ttr_spark.workspace.delta_log import data_files, open_table
@@ -28,13 +27,6 @@ def by_text(
         run.write(table, derive(run, run.read(source).join(new, "text_id", how="left_semi")), "append")
 
     return update
-
-
-def by_file(
-    table: Table, source: Table, derive: Callable[[Run, Scan], Rows]
-) -> Callable[[Run, list[Location]], None]:
-    """An extension that adds the rows of the source's new files."""
-    return lambda run, added: run.write(table, derive(run, run.scan(source, added)), "append")
 
 
 def digest_of_texts(run: Run) -> str:

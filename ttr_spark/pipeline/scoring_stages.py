@@ -102,7 +102,7 @@ def _fit(run: Run) -> None:
     settings = run.settings
     references = run.workspace.read_rows(t.REFERENCE_TERMS).to_pylist()
     fitted = fit_ranker(
-        SparkTerms(run.read(t.TERM_FEATURES), run.workspace.rows(t.TERM_FEATURES)),
+        SparkTerms(run.read(t.TERM_FEATURES), run.scan(t.TERM_FEATURES), run.workspace.rows(t.TERM_FEATURES)),
         {
             row["term_id"]: row["label"]
             for row in references

@@ -1,11 +1,11 @@
 """The stages from each document's terms to trends. They do not depend on labels."""
 
-from collections import Counter
-
 from ttr_spark import tables as t
 from ttr_spark.analysis.trends import Calendar
 from ttr_spark.pipeline.context import Rows, Run, Stage
 from ttr_spark.pipeline.request import Request
+from ttr_spark.query.reader import WorkspaceReader
+from ttr_spark.query.trends import read_calendar
 from ttr_spark.stages.trends import count_term_years, find_trends
 
 
@@ -18,12 +18,7 @@ def trend_stages(request: Request) -> list[Stage]:
 
 
 def _calendar(run: Run) -> Calendar:
-    documents: Counter[int] = Counter()
-    for batch in run.workspace.dataset(t.DOCUMENTS).to_batches(["year"]):
-        documents.update(
-            {row["values"]: row["counts"] for row in batch[0].drop_null().value_counts().to_pylist()}
-        )
-    return Calendar.of(documents, run.settings.incomplete_years, run.settings.trend_years)
+    return read_calendar(WorkspaceReader(run.workspace.root))
 
 
 def _term_years(run: Run) -> Rows:

@@ -25,10 +25,16 @@ _TERMS_PER_BATCH = 256
 
 
 class Contexts:
-    def __init__(self, lookup: TermLookup, term_id: int) -> None:
+    def __init__(self, lookup: TermLookup, term_id: int, references: Collection[int]) -> None:
         self._reader, self._settings = lookup.reader, lookup.settings
         self._term_id = term_id
-        self._own = self._read_all([term_id])
+        # Each reading passes over the whole table.
+        batches = [counts.to_arrow() for counts in self._read({term_id, *references})]
+        rows = pa.Table.from_batches(batches, pa.schema({"term_id": pa.int64(), "entries": pa.binary()}))
+        self._own, self._references = (
+            ContextCounts.from_arrow(rows.filter(pc.field("term_id").isin(pa.array(ids, pa.int64()))))
+            for ids in ([term_id], list(references))
+        )
 
     def words(self, most: int) -> list[Row]:
         """The commonest content words within two places of the term, on each side."""
@@ -53,9 +59,9 @@ class Contexts:
             for word, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
         ]
 
-    def nearest(self, references: Collection[int]) -> dict[int, float]:
+    def nearest(self) -> dict[int, float]:
         """The cosines that k-nn takes in the first window, nearest first."""
-        counts = self._read_all(references)
+        counts = self._references
         if not len(counts.term_ids):
             return {}
         window, space = WINDOWS[self._settings.windows[0]], self._settings.space()
@@ -88,11 +94,6 @@ class Contexts:
         return {
             one: found[one] for one in sorted(found, key=lambda one: (-found[one], one))[:most] if found[one]
         }
-
-    def _read_all(self, term_ids: Collection[int]) -> ContextCounts:
-        batches = [counts.to_arrow() for counts in self._read(term_ids)]
-        schema = pa.schema({"term_id": pa.int64(), "entries": pa.binary()})
-        return ContextCounts.from_arrow(pa.Table.from_batches(batches, schema))
 
     def _read(self, term_ids: Collection[int]) -> Iterator[ContextCounts]:
         """In format 1 the `literal` engine may have stored no counts; then they come from the mentions."""

@@ -17,6 +17,7 @@ from ttr_spark.formats.facets import FACETS
 from ttr_spark.query.files import check_top
 from ttr_spark.query.lookup import TermLookup, id_list
 from ttr_spark.query.reader import WorkspaceReader
+from ttr_spark.tables import as_batch
 
 _SPELLINGS = {"organization": "organisation"}
 _RANK_DAMPING = 20
@@ -72,10 +73,10 @@ def list_trends(
             SEMI JOIN (FROM scored_terms WHERE {wanted}) USING (term_id) WHERE year <= ?""",
         [*parameters, max(calendar.documents)],
     )
-    batch = pa.record_batch([column.combine_chunks() for column in counts.columns], schema=counts.schema)
     names = reader.table(f"SELECT term_id, term, rank FROM scored_terms WHERE {wanted}")
-    rows = pa.table(describe_trends(batch, calendar)).join(names, "term_id", join_type="inner")
-    return _in_order(rows.filter(pc.field("trend") == trend) if trend else rows).select(_COLUMNS)[:top]
+    rows = pa.table(describe_trends(as_batch(counts), calendar)).join(names, "term_id", join_type="inner")
+    rows = rows.filter(pc.field("trend") == trend) if trend else rows
+    return rows.take(trend_order(rows)).select(_COLUMNS)[:top]
 
 
 def describe_calendar(calendar: Calendar, undated: int) -> str:
@@ -94,7 +95,7 @@ def describe_calendar(calendar: Calendar, undated: int) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _in_order(rows: pa.Table) -> pa.Table:
+def trend_order(rows: pa.Table) -> pa.Array:
     """New and rising that still climb, those that do not, and fading, each by evidence; then steady."""
     is_up, is_down = pc.is_in(rows["trend"], pa.array(["new", "rising"])), pc.equal(rows["trend"], "fading")
     # Everyday words have the most evidence, and are the least sure to be technologies.
@@ -104,7 +105,7 @@ def _in_order(rows: pa.Table) -> pa.Table:
         "doubt": pc.if_else(is_up, pc.negate(weight), pc.if_else(is_down, weight, 0.0)),
         "rank": rows["rank"],
     }
-    return rows.take(pc.sort_indices(pa.table(keys), [(name, "ascending") for name in keys]))
+    return pc.sort_indices(pa.table(keys), [(name, "ascending") for name in keys])
 
 
 def _by_year(

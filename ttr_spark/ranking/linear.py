@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
@@ -42,6 +41,9 @@ def fit_linear(
     loss: Loss = logistic,
 ) -> Linear:
     """Minimises the weighted loss plus `penalty` / 2 x the squared coefficients, the bias apart."""
+    # Slow to import, and executors only apply models.
+    from scipy.optimize import minimize
+
     sparse = csr_array((len(targets), 0)) if sparse is None else sparse
     dense = np.empty((len(targets), 0)) if dense is None else dense
     # Few of the hashed columns occur, and the optimiser's work grows with their number.

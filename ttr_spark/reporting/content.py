@@ -6,11 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+import pyarrow.compute as pc
+
 from ttr_spark.formats.facets import FACETS
 from ttr_spark.query.concordance import clip, concordances
 from ttr_spark.query.lookup import Row, TermLookup
 from ttr_spark.query.reader import WorkspaceReader
-from ttr_spark.query.trends import describe_calendar, read_calendar
+from ttr_spark.query.trends import describe_calendar, read_calendar, trend_order
 from ttr_spark.reporting.layout import lay_out_map
 from ttr_spark.tables.views import MOST_PAIRED_TERMS
 
@@ -22,13 +24,14 @@ _MAP_TERMS, _MAP_CANDIDATES = 90, 300
 
 
 def gather_content(reader: WorkspaceReader, *, quotes: bool) -> dict[str, Any]:
-    rows = reader.rows(
+    top = reader.table(
         f"""SELECT term_id, term, rank, round(score, 2) AS score, is_technology AS technology, label,
                 frequency, documents, trend, growth, growth_low AS low, growth_high AS high,
                 first_year AS first, peak_year AS peak, evidence, climbing
             FROM scored_terms LEFT JOIN term_trends USING (term_id)
             WHERE rank <= {MOST_PAIRED_TERMS} ORDER BY rank"""
     )
+    rows = top.append_column("order", pc.sort_indices(trend_order(top))).drop_columns("climbing").to_pylist()
     terms = {row.pop("term_id"): row for row in rows}
     places = {term_id: place for place, term_id in enumerate(terms)}
     pairs = reader.rows(

@@ -10,7 +10,7 @@ from pyspark import cloudpickle
 from pyspark.sql import DataFrame, SparkSession
 
 from ttr_spark.stages.scans import Scan
-from ttr_spark.tables import arrow_schema
+from ttr_spark.tables import arrow_schema, as_batch
 from ttr_spark.version import __version__
 
 Batches = Iterable[pa.RecordBatch]
@@ -86,7 +86,3 @@ def _regrouped(batches: Batches, size: int) -> Iterator[pa.RecordBatch]:
 
 def unchanged(batch: pa.RecordBatch) -> pa.RecordBatch:
     return batch
-
-
-def as_batch(rows: pa.Table) -> pa.RecordBatch:
-    return pa.record_batch([column.combine_chunks() for column in rows.columns], schema=rows.schema)

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ttr_spark.config.settings import Settings
-from ttr_spark.stages.batches import Batches, Source, as_batch, collect_arrow, map_batches
+from ttr_spark.stages.batches import Batches, Source, collect_arrow, map_batches
 from ttr_spark.stages.sinks import Mapped
-from ttr_spark.tables import CONTEXT_VECTORS, KNN_SCORES, Table
+from ttr_spark.tables import CONTEXT_VECTORS, KNN_SCORES, Table, as_batch
 from ttr_spark.vectors.neighbours import ReferenceSet, choose_k
 from ttr_spark.vectors.sums import from_lists
 

@@ -10,11 +10,11 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ttr_spark.config.settings import Settings
-from ttr_spark.stages.batches import Source, as_batch
+from ttr_spark.stages.batches import Source
 from ttr_spark.stages.knn import collect_references, neighbour_counts
 from ttr_spark.stages.sinks import Mapped
 from ttr_spark.stages.terms import list_parents
-from ttr_spark.tables import OTHER_SCORES
+from ttr_spark.tables import OTHER_SCORES, as_batch
 from ttr_spark.vectors.neighbours import ReferenceSet
 from ttr_spark.vectors.sums import from_lists
 from ttr_spark.vectors.svm import fit_svm, svm_scores

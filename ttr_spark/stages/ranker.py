@@ -9,9 +9,9 @@ from pyspark.sql import functions as F
 
 from ttr_spark.ranking.features import describe_terms
 from ttr_spark.ranking.model import Ranker
-from ttr_spark.stages.batches import Batches, Source, as_batch, collect_arrow, map_batches, map_stream
+from ttr_spark.stages.batches import Batches, Source, collect_arrow, map_batches, map_stream
 from ttr_spark.stages.sinks import Mapped
-from ttr_spark.tables import RANKER_SCORES, TERM_FEATURES
+from ttr_spark.tables import RANKER_SCORES, TERM_FEATURES, as_batch
 
 _HEAD_SUMS = {"head_phrases": "is_phrase", "head_cued": "is_cued_phrase"}
 
@@ -32,6 +32,8 @@ class SparkTerms:
     """A `TermSource`. Each call is one job."""
 
     features: DataFrame
+    # The same rows, by the quicker way to a kernel.
+    scan: Source
     size: int
 
     def sample(self, term_ids: list[int], last_id: int, count: int) -> pa.RecordBatch:
@@ -44,7 +46,7 @@ class SparkTerms:
 
     def best(self, ranker: Ranker, count: int) -> pa.RecordBatch:
         kernel = partial(_best, model=ranker.to_bytes(), count=count)
-        best_of_each = map_stream(self.features, kernel, f"{TERM_FEATURES.schema()}, score double")
+        best_of_each = map_stream(self.scan, kernel, f"{TERM_FEATURES.schema()}, score double")
         return as_batch(collect_arrow(best_of_each.orderBy(F.desc("score"), "term_id").limit(count)))
 
 

@@ -10,8 +10,9 @@ from functools import partial, reduce
 import numpy as np
 import pyarrow as pa
 
-from ttr_spark.stages.batches import Batches, Kernel, Source, as_batch, map_stream
+from ttr_spark.stages.batches import Batches, Kernel, Source, map_stream
 from ttr_spark.stages.sinks import Mapped
+from ttr_spark.tables import as_batch
 
 _ROWS_PER_BUCKET = 1_000_000
 _FEWEST_ROWS_TO_SHARE = 100_000

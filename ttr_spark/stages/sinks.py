@@ -17,6 +17,8 @@ from ttr_spark.tables import Table, arrow_schema
 _CODECS = {"gzip": "gzip", "zstd": "zstd", "none": "none", "uncompressed": "none"}
 _FILE_BYTES = 64 * 2**20
 _ROW_GROUP_BYTES = 16 * 2**20
+# A column with more distinct values, such as a hash, is quicker to write plainly.
+_DICTIONARY_BYTES = 2**17
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,18 @@ class Mapped:
 def _write_file(batches: Batches, schema: pa.Schema, folder: Location, codec: str) -> pa.RecordBatch:
     """Takes batches until the file is full."""
     path, rows = folder / f"part-{uuid.uuid4()}.{codec}.parquet", 0
+    # Readers never skip a row group by the others.
+    filtered = [field.name for field in schema if pa.types.is_primitive(field.type) or field.name == "window"]
     if isinstance(folder, Path):
         folder.mkdir(exist_ok=True)
     with path.open("wb") as stream:
-        with pq.ParquetWriter(stream, schema, compression=codec) as writer:
+        with pq.ParquetWriter(
+            stream,
+            schema,
+            compression=codec,
+            dictionary_pagesize_limit=_DICTIONARY_BYTES,
+            write_statistics=filtered,
+        ) as writer:
             for batch in batches:
                 # Tasks can share a file by its row groups.
                 writer.write_batch(batch, max(1, batch.num_rows * _ROW_GROUP_BYTES // max(1, batch.nbytes)))

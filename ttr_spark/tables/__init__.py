@@ -12,6 +12,7 @@ from ttr_spark.tables.corpus import (
 )
 from ttr_spark.tables.definition import Table as Table
 from ttr_spark.tables.definition import arrow_schema as arrow_schema
+from ttr_spark.tables.definition import as_batch as as_batch
 from ttr_spark.tables.ranking import (
     KNN_SCORES,
     LABELS,

@@ -1,4 +1,4 @@
-"""What declares a table."""
+"""What declares a table, and its rows in Arrow."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -21,6 +21,11 @@ def arrow_schema(ddl: str) -> pa.Schema:
     """From Spark DDL such as "term string, tags array<string>"."""
     columns = (column.split() for column in ddl.split(","))
     return pa.schema([(name.strip("`"), _ARROW_TYPES[kind]) for name, kind in columns])
+
+
+def as_batch(rows: pa.Table) -> pa.RecordBatch:
+    columns = [one.chunk(0) if one.num_chunks == 1 else one.combine_chunks() for one in rows.columns]
+    return pa.record_batch(columns, schema=rows.schema)
 
 
 class Column(NamedTuple):

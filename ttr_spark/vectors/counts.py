@@ -49,7 +49,7 @@ class ContextCounts:
 
 def count_contexts(mentions: pa.RecordBatch, offsets: Sequence[int]) -> ContextCounts:
     """One row for each term in a batch of mentions, even one whose mentions fill their sentences."""
-    term_ids, rows = np.unique(mentions["term_id"].to_numpy(), return_inverse=True)
+    term_ids, rows = encode_ids(mentions["term_id"].to_numpy())
     columns = [mentions[offset_column(offset)] for offset in offsets]
     present = [column.is_valid().to_numpy(zero_copy_only=False) for column in columns]
     return _sum(
@@ -75,9 +75,9 @@ def merge_counts(rows: pa.RecordBatch) -> pa.RecordBatch:
     return pa.record_batch([pa.concat_arrays(part) for part in parts], rows.schema.names)
 
 
-def encode_elements(elements: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def encode_ids(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """As `np.unique(return_inverse=True)`, but by hashing, which is faster when values repeat."""
-    encoded = pa.array(np.ascontiguousarray(elements), pa.int64()).dictionary_encode()
+    encoded = pa.array(np.ascontiguousarray(ids), pa.int64()).dictionary_encode()
     distinct, ranks = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
     return distinct, ranks[encoded.indices.to_numpy()]
 
@@ -89,7 +89,7 @@ def _sum(
     elements: np.ndarray,
     counts: np.ndarray | None,
 ) -> ContextCounts:
-    distinct, codes = encode_elements(elements)
+    distinct, codes = encode_ids(elements)
     keys = (((rows << _OFFSET_BITS) + offsets + MAX_SIZE) << _ELEMENT_BITS) + codes
     if counts is None:
         keys, totals = np.unique(keys, return_counts=True)

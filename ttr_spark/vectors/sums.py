@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from ttr_spark.vectors.counts import ContextCounts, encode_elements
+from ttr_spark.vectors.counts import ContextCounts, encode_ids
 from ttr_spark.vectors.index import IndexSpace
 from ttr_spark.vectors.windows import Window
 
@@ -12,12 +12,12 @@ from ttr_spark.vectors.windows import Window
 def sum_window(counts: ContextCounts, window: Window, space: IndexSpace) -> csr_array:
     offsets = counts.entries["offset"]
     inside = (offsets >= window.offsets[0]) & (offsets <= window.offsets[-1])
-    elements, columns = encode_elements(counts.entries["element"][inside])
+    elements, columns = encode_ids(counts.entries["element"][inside])
     positions, signs = space.vectors(elements)
     if window.ordered:
         # Each (element, offset) pair has its own vector: the element's, rotated by the offset.
         width = 2 * window.size + 1
-        pairs, columns = encode_elements(columns * width + offsets[inside] + window.size)
+        pairs, columns = encode_ids(columns * width + offsets[inside] + window.size)
         element, shift = np.divmod(pairs, width)
         positions = (positions[element] + (shift - window.size)[:, None]) % space.dimensions
         signs = signs[element]

@@ -1,13 +1,12 @@
 // The other tabs.
 const TRENDS_SHOWN = 40;
-// The order of `ttr trends`.
-const weight = (term) => term.evidence / Math.log(term.rank + 20);
 
 function trendsView() {
   if (!hasYears) return note("No document has a year, so there are no trends.");
   if (!terms.some((term) => term.trend)) return note(data.calendar.note);
-  const list = (heading, kinds, order) => {
-    const found = terms.filter((term) => term.technology && kinds.includes(term.trend)).sort(order);
+  const list = (heading, kinds) => {
+    const found = terms.filter((term) => term.technology && kinds.includes(term.trend));
+    found.sort((a, b) => a.order - b.order);
     const row = (term) => [[termLink(term), term.trend === "new" && [" ", badge(term)]], sparkline(term), times(term.growth)];
     const table = plainTable(["Technology", "By year", "#Growth"], found.slice(0, TRENDS_SHOWN).map(row));
     const count = found.length > TRENDS_SHOWN ? `the surest ${TRENDS_SHOWN} of ${whole(found.length)}` : found.length;
@@ -15,12 +14,7 @@ function trendsView() {
   };
   return [
     note(data.calendar.note, " A technology is listed if its 95% interval shows a change."),
-    make(
-      "div",
-      { class: "columns" },
-      list("New and rising", ["new", "rising"], (a, b) => b.climbing - a.climbing || weight(b) - weight(a)),
-      list("Fading", ["fading"], (a, b) => weight(a) - weight(b)),
-    ),
+    make("div", { class: "columns" }, list("New and rising", ["new", "rising"]), list("Fading", ["fading"])),
   ];
 }
 
