@@ -77,7 +77,7 @@ def test_a_fetched_jar_never_shadows_one_of_sparks():
 
 def test_a_worker_has_no_archive_to_list_again_before_each_task():
     code = """
-import copy, pickle, sys
+import sys
 from ttr_spark.worker_daemon import prepare
 prepare()
 print([path for path, finder in sys.path_importer_cache.items() if "zipimporter" in repr(finder)])

@@ -59,7 +59,7 @@ def train_tagger(
             training = _spark_nlp_tagger(sample, _learn_lemmas(files, report), draft, passes, report)
         with training as tagger:
             report("Measuring accuracy")
-            return {name: _accuracy(tagger(gold), gold) for name, gold in tests.items()}
+            return {name: tag_accuracy(tagger(gold), gold) for name, gold in tests.items()}
 
 
 def _check_arguments(
@@ -135,7 +135,7 @@ def _sample(sentences: list[TaggedSentence], count: int | None) -> list[TaggedSe
     return [sentences[place] for place in sorted(places[:count])]
 
 
-def _accuracy(guessed: list[list[str]], gold: list[TaggedSentence]) -> float:
+def tag_accuracy(guessed: list[list[str]], gold: list[TaggedSentence]) -> float:
     right = sum(
         guess == tag
         for guesses, sentence in zip(guessed, gold, strict=True)

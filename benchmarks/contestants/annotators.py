@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import mean
 
 import pyarrow as pa
 
@@ -20,6 +19,7 @@ from ttr_spark.text.annotator import shipped_model
 from ttr_spark.text.conllu import TaggedSentence, read_conllu
 from ttr_spark.text.paragraphs import cut_paragraphs
 from ttr_spark.text.training import tag_sentences
+from ttr_spark.training import tag_accuracy
 
 _WARM_UP_PARAGRAPHS = 200
 
@@ -67,17 +67,14 @@ def spark_nlp(model: Path) -> Iterator[Annotator]:
 
 def main(name: str, model: str, corpus: str, *treebanks: str) -> None:
     texts = [paragraph for text in read_texts(Path(corpus)) for paragraph in cut_paragraphs(None, text)]
-    gold = [sentence for treebank in treebanks for sentence in read_conllu(Path(treebank))]
+    golds = [read_conllu(Path(treebank)) for treebank in treebanks]
     with {"builtin": builtin, "spacy": spacy, "spark-nlp": spark_nlp}[name](Path(model)) as (annotate, tag):
-        annotate(_as_rows([" ".join(sentence.words) for sentence in gold[:_WARM_UP_PARAGRAPHS]]))
+        annotate(_as_rows([" ".join(sentence.words) for sentence in golds[0][:_WARM_UP_PARAGRAPHS]]))
         start = time.monotonic()
         annotate(_as_rows(texts))
         seconds = time.monotonic() - start
-        pairs = (
-            zip(tags, sentence.tags, strict=True) for tags, sentence in zip(tag(gold), gold, strict=True)
-        )
-        accuracy = mean(found == wanted for sentence in pairs for found, wanted in sentence)
-    print(json.dumps({"seconds": seconds, "accuracy": accuracy}))
+        accuracies = [tag_accuracy(tag(gold), gold) for gold in golds]
+    print(json.dumps({"seconds": seconds, "accuracies": accuracies}))
 
 
 def _as_rows(texts: list[str]) -> pa.Table:

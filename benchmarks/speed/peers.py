@@ -45,7 +45,8 @@ def annotation(bench: Bench) -> Rows:
 
     def describe(result: Result) -> str:
         rate = count_words(sample) / result["seconds"]
-        return f"{rate:,.0f} words/s, {result.memory}, {result['accuracy']:.1%} of tags right"
+        accuracies = " / ".join(f"{100 * share:.1f}" for share in result["accuracies"])
+        return f"{rate:,.0f} words/s, {result.memory}, {accuracies}% right"
 
     ours, spacy, spark_nlp = (
         bench.contestant("annotators", name, model, sample, *test, one_core=True)
