@@ -3,7 +3,13 @@ import plain_method
 import pytest
 from scipy.sparse import csr_array
 
+from ttr_spark.vectors import neighbours
 from ttr_spark.vectors.neighbours import ReferenceSet, choose_k
+
+
+@pytest.fixture(autouse=True)
+def several_tiles(monkeypatch):
+    monkeypatch.setattr(neighbours, "_TILE_COLUMNS", 64)
 
 
 def scores(terms, references, is_technology, ks):

@@ -11,9 +11,9 @@ from fractions import Fraction
 import numpy as np
 from scipy.sparse import csr_array
 
-_BLOCK_CELLS = 2**21
+_BLOCK_CELLS = 2**20
 # A tile of the reference matrix this wide stays in the CPU's cache while sparse rows pass over it.
-_TILE_COLUMNS = 128
+_TILE_COLUMNS = 256
 # Past this share of non-zero entries, a dense product is the faster.
 _DENSE_SHARE = 1 / 6
 _GROUPS_PER_NEIGHBOUR = 8
