@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from deltalake.exceptions import DeltaError
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from ttr_spark.pipeline.context import Rows, Run
 from ttr_spark.storage import Location
 from ttr_spark.tables import DOCUMENTS, PARAGRAPHS, Table
+from ttr_spark.terms.hashing import xxhash64
 from ttr_spark.workspace.delta_log import data_files, open_table
 from ttr_spark.workspace.folder import Workspace
 from ttr_spark.workspace.manifest import fingerprint
@@ -36,8 +38,14 @@ def digest_of_texts(run: Run) -> str:
 
 
 def digest_of_documents(run: Run) -> str:
-    hashes = run.read(DOCUMENTS).select(F.xxhash64("doc_id", "text_id", "year", "facets").alias("hash"))
-    return fingerprint(hashes.agg(F.bit_xor("hash")).collect()[0][0])
+    total, columns = 0, ["doc_id", "text_id", "year", "facets"]
+    for rows in run.workspace.dataset(DOCUMENTS, latest=True).to_batches(columns):
+        parts = [
+            *(rows[name].cast(pa.string()) for name in columns[:-1]),
+            pc.binary_join(rows["facets"], "\0"),
+        ]
+        total += int(xxhash64(pc.binary_join_element_wise(*parts, "\0", null_handling="replace")).sum())
+    return fingerprint(total % 2**64)
 
 
 def describe_files(workspace: Workspace, table: Table) -> str:

@@ -1,5 +1,6 @@
 """The stages from records to sentences."""
 
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
 from ttr_spark import tables as t
@@ -28,12 +29,7 @@ def text_stages(request: Request) -> list[Stage]:
     language = {"language": settings.wanted_language}
     cleaning = {"clean": settings.clean, "version": CLEANING_VERSION}
     return [
-        Stage(
-            t.REJECTS,
-            (t.RECORDS,),
-            lambda run: list_rejects(run.read(t.RECORDS), settings.wanted_language),
-            language,
-        ),
+        Stage(t.REJECTS, (t.RECORDS,), _rejects, language),
         Stage(
             t.DOCUMENTS,
             (t.RECORDS, t.REMOVALS),
@@ -60,6 +56,16 @@ def text_stages(request: Request) -> list[Stage]:
             extend=lambda run, added: run.write(t.SENTENCES, _annotate_files(run, added), "append"),
         ),
     ]
+
+
+def _rejects(run: Run) -> DataFrame | None:
+    language, is_rejected = run.settings.wanted_language, pc.field("reason").is_valid()
+    if language:
+        is_rejected |= pc.field("language") != language
+    if run.workspace.dataset(t.RECORDS).count_rows(is_rejected):
+        return list_rejects(run.read(t.RECORDS), language)
+    run.workspace.write_rows(t.REJECTS, [])
+    return None
 
 
 def _documents(run: Run) -> DataFrame:
