@@ -26,8 +26,7 @@ from ttr_spark.ranking.encoder import load_encoder
 from ttr_spark.ranking.fitting import fit_ranker
 from ttr_spark.ranking.model import PARTS
 from ttr_spark.ranking.sources import LocalTerms
-from ttr_spark.terms.labelling import standing_label
-from ttr_spark.terms.vocabulary import keys_of
+from ttr_spark.study.evaluation import labels_by_key
 
 MEASURES = ("strict@250", "strict@1000", "judged@1000", "judged@5000")
 _DEPTH = 50_000
@@ -35,15 +34,6 @@ _DEPTH = 50_000
 
 def labels_in(path: Path | None) -> list[Label]:
     return read_labels(str(path), path.read_bytes()) if path else []
-
-
-def labels_by_key(path: Path | None) -> dict[str, str]:
-    """Where variants disagree, the highest label stands, as in a run."""
-    labels = labels_in(path)
-    alike = defaultdict(list)
-    for key, label in zip(keys_of((one.term for one in labels), merge_variants=True), labels, strict=True):
-        alike[key].append({"label": label.label, "imported": False, "labelled_at": 0})
-    return {key: standing_label(rows)["label"] for key, rows in alike.items()}
 
 
 def precisions(best_first: Sequence[str], gold: Gold, given: Iterable[str]) -> list[float]:
@@ -64,7 +54,8 @@ class Bench:
         self.id_of = dict(zip(*keyed.to_pydict().values(), strict=True))
 
     def term_labels(self, path: Path | None) -> dict[int, str]:
-        return {self.id_of[key]: label for key, label in labels_by_key(path).items() if key in self.id_of}
+        by_key = labels_by_key(labels_in(path))
+        return {self.id_of[key]: one.label for key, one in by_key.items() if key in self.id_of}
 
     def scores(self, labels: Mapping[int, str]) -> pa.RecordBatch:
         """The rows of `ranker_scores` that a run with these labels would write."""

@@ -65,7 +65,7 @@ def evaluate_ranking(
 
 def compare_labels(first: list[Label], second: list[Label]) -> tuple[list[Row], list[Row]]:
     """The measures of agreement, and the disputed terms. Spelling variants are one term."""
-    ones, others = _by_key(first), _by_key(second)
+    ones, others = labels_by_key(first), labels_by_key(second)
     pairs = [(ones[key], others[key]) for key in ones if key in others]
     if not pairs:
         raise TtrError("The two files label no term in common. Give both people the same sheet.")
@@ -75,7 +75,8 @@ def compare_labels(first: list[Label], second: list[Label]) -> tuple[list[Row], 
     return measure_agreement([(a.label, b.label) for a, b in pairs]), disputed
 
 
-def _by_key(labels: list[Label]) -> dict[str, Label]:
+def labels_by_key(labels: list[Label]) -> dict[str, Label]:
+    """Where variants disagree, the highest label stands."""
     found: dict[str, Label] = {}
     for key, label in zip(keys_of((one.term for one in labels), merge_variants=True), labels, strict=True):
         earlier = found.get(key, label)

@@ -57,11 +57,12 @@ function whoView() {
   const facets = Object.entries(data.who);
   if (!facets.length) return note("The documents name no organisation, country or class.");
   const links = (own) => own.map(([place, count]) => [termLink(terms[place]), ` (${whole(count)})\u2003`]);
+  const none = () => make("span", { class: "quiet" }, "None in more than one document");
   return facets.map(([facet, names], place) => [
     make("h2", { class: place ? "spaced" : null }, `${FACET_NAMES[facet]} with the most documents`),
     plainTable(
       ["Name", "#Documents", "Technologies that set it apart (documents)"],
-      names.map(([name, documents, own]) => [name, whole(documents), links(own)]),
+      names.map(([name, documents, own]) => [name, whole(documents), own.length ? links(own) : none()]),
     ),
   ]);
 }
