@@ -1,7 +1,7 @@
 """A term's contexts: the words beside it, and the terms that keep the same company."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -23,18 +23,15 @@ _COMMONEST_COMPARED = 2000
 _BEST_COMPARED = 1000
 _TERMS_PER_BATCH = 256
 
+# By `term_id`.
+Cosines = dict[int, float]
+
 
 class Contexts:
-    def __init__(self, lookup: TermLookup, term_id: int, references: Collection[int]) -> None:
+    def __init__(self, lookup: TermLookup, term_id: int) -> None:
         self._reader, self._settings = lookup.reader, lookup.settings
         self._term_id = term_id
-        # Each reading passes over the whole table.
-        batches = [counts.to_arrow() for counts in self._read({term_id, *references})]
-        rows = pa.Table.from_batches(batches, pa.schema({"term_id": pa.int64(), "entries": pa.binary()}))
-        self._own, self._references = (
-            ContextCounts.from_arrow(rows.filter(pc.field("term_id").isin(pa.array(ids, pa.int64()))))
-            for ids in ([term_id], list(references))
-        )
+        self._own = _joined(self._read([term_id]))
 
     def words(self, most: int) -> list[Row]:
         """The commonest content words within two places of the term, on each side."""
@@ -59,57 +56,61 @@ class Contexts:
             for word, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
         ]
 
-    def nearest(self) -> dict[int, float]:
-        """The cosines that k-nn takes in the first window, nearest first."""
-        counts = self._references
-        if not len(counts.term_ids):
-            return {}
-        window, space = WINDOWS[self._settings.windows[0]], self._settings.space()
-        order = np.argsort(counts.term_ids)
-        reference_set = ReferenceSet(sum_window(counts, window, space)[order])
-        for _, rows, cosines in reference_set.nearest(sum_window(self._own, window, space), len(order)):
-            return dict(zip(counts.term_ids[order][rows[0]].tolist(), cosines[0].tolist(), strict=True))
-        return {}
-
-    def similar(self, most: int) -> dict[int, float]:
-        """Cosines to common and well-ranked terms, nearest first.
-
-        They are taken on the square roots of the counts, as "the" and "of" would drown the rest.
-        """
+    def neighbours(self, references: Collection[int], most: int) -> tuple[Cosines, Cosines]:
+        """The references, and the most similar common or well-ranked terms: nearest first, by one pass."""
         compared = self._reader.table(
             f"""(SELECT term_id FROM terms ORDER BY standalone DESC, term_id LIMIT {_COMMONEST_COMPARED})
                 UNION SELECT term_id FROM scored_terms WHERE rank <= {_BEST_COMPARED}"""
         )["term_id"].to_pylist()
-        own_features, own_counts = _features(self._own), self._own.entries["count"]
+        kept: list[pa.RecordBatch] = []
+        found: Cosines = {}
+        for rows in self._read({*compared, *references}):
+            kept.append(rows.filter(np.isin(rows["term_id"].to_numpy(), list(references))))
+            found |= self._similar(ContextCounts.from_arrow(rows))
+        others = sorted(set(compared) - {self._term_id}, key=lambda one: (-found.get(one, 0), one))
+        return self._nearest(_joined(kept)), {one: found[one] for one in others[:most] if found.get(one)}
+
+    def _nearest(self, references: ContextCounts) -> Cosines:
+        """As k-nn takes them in the first window."""
+        if not len(references.term_ids):
+            return {}
+        window, space = WINDOWS[self._settings.windows[0]], self._settings.space()
+        order = np.argsort(references.term_ids)
+        reference_set = ReferenceSet(sum_window(references, window, space)[order])
+        for _, rows, cosines in reference_set.nearest(sum_window(self._own, window, space), len(order)):
+            return dict(zip(references.term_ids[order][rows[0]].tolist(), cosines[0].tolist(), strict=True))
+        return {}
+
+    def _similar(self, counts: ContextCounts) -> Cosines:
+        """On the square roots of the counts, as "the" and "of" would drown the rest."""
+        own_counts = self._own.entries["count"]
         # The last place stands for every feature that the term lacks.
         own = np.sqrt(np.append(own_counts / max(own_counts.sum(), 1), 0))
-        found: dict[int, float] = {}
-        for counts in self._read(set(compared) - {self._term_id}):
-            places = pc.index_in(_features(counts), own_features).fill_null(len(own) - 1).to_numpy()
-            sizes = counts.entries["count"].astype(float)
-            others = csr_array((sizes, places, counts.starts), shape=(len(counts.term_ids), len(own)))
-            norms = np.sqrt(np.maximum(others @ np.ones(len(own)), 1))
-            np.sqrt(others.data, out=others.data)
-            found |= dict(zip(counts.term_ids.tolist(), (others @ own / norms).tolist(), strict=True))
-        return {
-            one: found[one] for one in sorted(found, key=lambda one: (-found[one], one))[:most] if found[one]
-        }
+        places = pc.index_in(_features(counts), _features(self._own)).fill_null(len(own) - 1).to_numpy()
+        sizes = counts.entries["count"].astype(float)
+        others = csr_array((sizes, places, counts.starts), shape=(len(counts.term_ids), len(own)))
+        norms = np.sqrt(np.maximum(others @ np.ones(len(own)), 1))
+        np.sqrt(others.data, out=others.data)
+        return dict(zip(counts.term_ids.tolist(), (others @ own / norms).tolist(), strict=True))
 
-    def _read(self, term_ids: Collection[int]) -> Iterator[ContextCounts]:
+    def _read(self, term_ids: Collection[int]) -> Iterable[pa.RecordBatch]:
         """In format 1 the `literal` engine may have stored no counts; then they come from the mentions."""
         is_wanted = f"term_id IN ({id_list(term_ids)})"
         if "context_counts" in self._reader.manifest.tables:
             query = f"SELECT term_id, entries FROM context_counts WHERE {is_wanted}"
-            batches = iter(self._reader.stream(query, rows_per_batch=_TERMS_PER_BATCH))
-        else:
-            offsets = Window("around", self._settings.reach, ordered=False).offsets
-            mentions = self._reader.stream(
-                f"""SELECT term_id, {", ".join(map(offset_column, offsets))}
-                    FROM mentions JOIN variants USING (form_id) WHERE {is_wanted}"""
-            )
-            parts = [count_contexts(batch, offsets).to_arrow() for batch in mentions]
-            batches = iter([merge_counts(pa.concat_batches(parts))] if parts else [])
-        return map(ContextCounts.from_arrow, batches)
+            return self._reader.stream(query, rows_per_batch=_TERMS_PER_BATCH)
+        offsets = Window("around", self._settings.reach, ordered=False).offsets
+        mentions = self._reader.stream(
+            f"""SELECT term_id, {", ".join(map(offset_column, offsets))}
+                FROM mentions JOIN variants USING (form_id) WHERE {is_wanted}"""
+        )
+        parts = [count_contexts(batch, offsets).to_arrow() for batch in mentions]
+        return [merge_counts(pa.concat_batches(parts))] if parts else []
+
+
+def _joined(batches: Iterable[pa.RecordBatch]) -> ContextCounts:
+    schema = pa.schema({"term_id": pa.int64(), "entries": pa.binary()})
+    return ContextCounts.from_arrow(pa.Table.from_batches(batches, schema))
 
 
 def _features(counts: ContextCounts) -> pa.Array:

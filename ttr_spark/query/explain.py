@@ -54,8 +54,8 @@ def explain_term(reader: WorkspaceReader, text: str) -> Explanation:
         # A connection serves one thread.
         other = WorkspaceReader(reader.root, reader.manifest)
         examples = pool.submit(concordances, other, dict.fromkeys(form_ids, subject), _LINES)
-        contexts = Contexts(lookup, subject, references)
-        nearest, similar = contexts.nearest(), contexts.similar(_NEIGHBOURS)
+        contexts = Contexts(lookup, subject)
+        nearest, similar = contexts.neighbours(references, _NEIGHBOURS)
     # Labels guessed from cue words are shown only to a user who has given none.
     own = [one for one in nearest if not references[one]["weak"]] or list(nearest)
     nearest_labelled = [one for one in own if one != subject][:_NEIGHBOURS]
