@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 from pathlib import Path
 
 import jate
@@ -10,5 +11,9 @@ from benchmarks.speed.corpora import read_texts
 
 if __name__ == "__main__":
     options = {"model": sys.argv[2], "algorithm": "ttf"} if sys.argv[2:] else {}
-    terms = jate.extract_corpus(list(read_texts(Path(sys.argv[1]))), **options)
+    # Given a list, it takes a long text for a file's name, and fails.
+    with tempfile.TemporaryDirectory() as folder:
+        for number, text in enumerate(read_texts(Path(sys.argv[1]))):
+            Path(folder, f"{number:06}.txt").write_text(text, encoding="utf-8")
+        terms = jate.extract_corpus(folder, **options)
     print(json.dumps({"terms": len(terms)}))

@@ -41,10 +41,12 @@ def main() -> None:
 
     bench = Bench(Path(os.environ["TTR_DATA"]).resolve(), options.scratch.resolve())
     print("| Work | ttr | Against | Its figures | Ratio |\n|---|---|---|---|---|")
-    for name in options.works or WORKS:
-        for row in WORKS[name](bench):
-            print(f"| {' | '.join(row)} |", flush=True)
-    print("", *bench.tables, sep="\n")
+    try:
+        for name in options.works or WORKS:
+            for row in WORKS[name](bench):
+                print(f"| {' | '.join(row)} |", flush=True)
+    finally:
+        print("", *bench.tables, sep="\n")
 
 
 if __name__ == "__main__":

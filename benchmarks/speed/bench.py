@@ -66,7 +66,8 @@ class Bench:
             if usage.exit_code:
                 sys.exit(f"{module} ended with {usage.exit_code}. Its message is at the end of {log}.")
             output.seek(0)
-            return Result(usage, output.read())
+            errors.write(printed := output.read())
+            return Result(usage, printed)
 
     def contestant(self, name: str, *arguments: object, one_core: bool = False) -> Result:
         return self.python(f"benchmarks.contestants.{name}", *arguments, one_core=one_core)
