@@ -49,6 +49,13 @@ def test_one_large_file_fills_the_slots_and_many_small_ones_stay_whole():
     assert {len(group) for group in groups} == {12, 13}
 
 
+def test_left_over_files_join_the_large_ones_in_tasks_of_like_size():
+    sizes = dict(enumerate(size * 2**20 for size in (68, 67, 66, 40, 39, 9, 6, 5, 4, 3, 2, 1)))
+    loads = [sum(sizes[file] for file, _ in group) for group in share_out(sizes, 2, 2**24)]
+    assert sum(loads) == sum(sizes.values())
+    assert max(loads) < 3 * min(loads)
+
+
 def test_gzip_may_not_expand_without_bound():
     block = gzip.compress(b"x" * 2**24)
     assert outcomes("bomb.jsonl.gz", block * 1000) == ["too_large"]

@@ -54,7 +54,7 @@ def write_suggestions(reader: WorkspaceReader, out: Path, top: int, notify: Call
     # If the folder cannot be made, writing says why.
     with suppress(OSError):
         out.parent.mkdir(parents=True, exist_ok=True)
-    write_sheet(_sheet(reader, pool.take(chosen)), out)
+    write_sheet(_sheet(lookup, pool.take(chosen)), out)
     return len(chosen)
 
 
@@ -100,11 +100,10 @@ def _refuse_to_lose_labels(lookup: TermLookup, out: Path) -> None:
         )
 
 
-def _sheet(reader: WorkspaceReader, terms: pa.Table) -> pa.Table:
+def _sheet(lookup: TermLookup, terms: pa.Table) -> pa.Table:
     """It shows no score or rank, which would sway the person."""
     term_ids = terms["term_id"].to_pylist()
-    forms = reader.rows(f"SELECT form_id, term_id FROM variants WHERE term_id IN ({id_list(term_ids)})")
-    lines = concordances(reader, {form["form_id"]: form["term_id"] for form in forms}, _EXAMPLES)
+    lines = concordances(lookup.reader, lookup.forms(term_ids), _EXAMPLES)
     examples = [[*map(_example, lines.get(term_id, [])), *[None] * _EXAMPLES] for term_id in term_ids]
     return pa.table(
         {

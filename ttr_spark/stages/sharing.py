@@ -1,5 +1,6 @@
 """Dealing files out to tasks."""
 
+import heapq
 from collections.abc import Hashable, Mapping
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ _ASSUMED_SLOTS = 8
 _MOST_PARTS = 32
 _LEAST_SHARED_BYTES = 2**20
 _FILES_PER_TASK = 2000
+_BYTES_TO_OPEN = 4096
 
 
 def task_slots(spark: SparkSession) -> int:
@@ -27,12 +29,16 @@ def share_out(sizes: Mapping[File, int], slots: int, bytes_per_task: int) -> lis
     fair = max(_LEAST_SHARED_BYTES, total / slots)
     parts = {file: max(1, min(round(size / fair + 0.25), _MOST_PARTS)) for file, size in sizes.items()}
     pieces = [(file, Share(part, count)) for file, count in parts.items() for part in range(count)]
-    pieces.sort(key=lambda piece: -sizes[piece[0]] / piece[1].parts)
-    tasks = 1 + total // bytes_per_task + len(sizes) // _FILES_PER_TASK
+    weights = {file: size / parts[file] + _BYTES_TO_OPEN for file, size in sizes.items()}
+    pieces.sort(key=lambda piece: -weights[piece[0]])
+    # Small files are gathered until they weigh as much as the largest.
+    tasks = 1 + int(total // max([bytes_per_task, *weights.values()])) + len(sizes) // _FILES_PER_TASK
     if total > _LEAST_SHARED_BYTES:
         tasks = -(-tasks // slots) * slots
     groups: list[list[tuple[File, Share]]] = [[] for _ in range(max(1, min(tasks, len(pieces))))]
-    for place, piece in enumerate(pieces):
-        lap, seat = divmod(place, len(groups))
-        groups[-1 - seat if lap % 2 else seat].append(piece)
+    loads = [(0.0, seat) for seat in range(len(groups))]
+    for file, share in pieces:
+        load, seat = loads[0]
+        groups[seat].append((file, share))
+        heapq.heapreplace(loads, (load + weights[file], seat))
     return groups
