@@ -1,7 +1,9 @@
 """A pretrained phrase encoder, run by ONNX Runtime."""
 
 import json
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import file_digest
 from pathlib import Path
@@ -22,6 +24,7 @@ _REMEDIES = (
 )
 _MOST_TOKENS = 32
 _BATCH_PHRASES = 64
+_MOST_THREADS = 8
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,8 @@ class Encoder:
 
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        # Spinning threads would take the cores from Spark on the same machine.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # A batch is too small to share among threads, so each thread takes batches of its own.
+        options.intra_op_num_threads = 1
         self.fingerprint = files.fingerprint
         try:
             plain = json.loads(files.tokenizer.read_bytes()) | {"padding": None, "truncation": None}
@@ -65,10 +68,14 @@ class Encoder:
         tokens = [self._tokenizer.encode(phrase).ids[:_MOST_TOKENS] for phrase in distinct]
         lengths = np.array(list(map(len, tokens)), int)
         vectors = np.zeros((len(distinct), self.dimensions), np.float32)
+        batches = []
         for length in np.unique(lengths[lengths > 0]):
             alike = np.flatnonzero(lengths == length)
-            for rows in np.split(alike, range(_BATCH_PHRASES, len(alike), _BATCH_PHRASES)):
-                vectors[rows] = self._run(np.array([tokens[row] for row in rows]))
+            batches += np.split(alike, range(_BATCH_PHRASES, len(alike), _BATCH_PHRASES))
+        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+            encoded = pool.map(lambda rows: self._run(np.array([tokens[row] for row in rows])), batches)
+            for rows, found in zip(batches, encoded, strict=True):
+                vectors[rows] = found
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         row_of = {phrase: row for row, phrase in enumerate(distinct)}
         return vectors[[row_of[phrase] for phrase in phrases]]
