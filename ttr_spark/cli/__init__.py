@@ -1,6 +1,8 @@
 """The `ttr` command. Results go to stdout, all else to stderr; a user's error exits with 2."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -26,6 +28,10 @@ def make_parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a term's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        # The process is ours, and searching the libraries for garbage slows its start and its exit.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     parser = make_parser()
     options, extra = parser.parse_known_args(arguments)
     # argparse takes one stretch of positionals, but inputs may come before and after options.

@@ -111,6 +111,8 @@ class WorkspaceReader:
 
 def _quote_window_column(query: str) -> str:
     """`window` is a column of ours and plain in Spark SQL, but a reserved word in DuckDB."""
+    if "window" not in query.lower():
+        return query
     text = query.encode()
     for start, kind in reversed(duckdb.tokenize(query)):
         if kind == duckdb.token_type.keyword and _WINDOW_COLUMN.match(text, start):
