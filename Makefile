@@ -24,7 +24,7 @@ test-slow: .venv/tools
 	$(BIN)/pytest -q -m slow $(ONLY)
 
 test-spark4: .venv-spark4/tools
-	.venv-spark4/bin/pytest -q -m 'spark and not slow'
+	.venv-spark4/bin/pytest -q -m '(spark and not slow) or both_sparks'
 
 lint: .venv/tools
 	$(BIN)/ruff check .

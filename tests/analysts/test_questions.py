@@ -84,6 +84,8 @@ def test_facets_and_pairs_by_hand(dated):
     assert pairs[1][2] == pytest.approx(1)
 
 
+@pytest.mark.slow
+@pytest.mark.both_sparks
 def test_the_views_read_alike_in_spark(dated, spark):
     register_tables(spark, Workspace(dated), "dated")
     for name, view in VIEWS.items():

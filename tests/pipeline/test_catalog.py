@@ -8,6 +8,8 @@ from support import rows, run
 from ttr_spark import TtrError
 
 
+@pytest.mark.slow
+@pytest.mark.both_sparks
 def test_only_a_tables_new_rows_are_read(spark, tmp_path):
     def ingest(papers, **arguments):
         schema = "id string, `Abstract.` string, published string, ignored int"

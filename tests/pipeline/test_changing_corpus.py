@@ -42,6 +42,8 @@ class Model:
         return {id: text for id, text in sorted(self.held.items()) if id not in self.removed}
 
 
+@pytest.mark.slow
+@pytest.mark.both_sparks
 def test_the_documents_are_the_surviving_records(spark, tmp_path):
     model = Model(tmp_path, seed=1)
     for _ in range(5):

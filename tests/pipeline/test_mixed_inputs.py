@@ -10,6 +10,8 @@ from ttr_spark.cli import main
 GERMAN = "Die Erfindung betrifft eine Pumpe mit einem Motor, der von der Sonne angetrieben wird."
 
 
+@pytest.mark.slow
+@pytest.mark.both_sparks
 def test_a_folder_of_exports_tagged_text_and_a_delta_table(spark, tmp_path, capsys):
     folder, workspace, said = tmp_path / "in", tmp_path / "ws", []
     folder.mkdir()
